@@ -1,0 +1,1 @@
+"""The records that the services, the client and the files share."""
