@@ -1,0 +1,56 @@
+"""The interface of an analyzer, and the last step that all of them share."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from relmap.schemas.documents import Document
+from relmap.schemas.extraction import ExtractionOptions
+from relmap.settings import Settings
+from relmap_extractor.core.names import Name
+from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
+
+
+class Analyzer(Protocol):
+    """Splits, tags and parses text and finds its names. Safe to call from several threads."""
+
+    def pipe(self, documents: Iterable[Document]) -> Iterator[list[ParsedSentence]]:
+        """For each document, lazily and in order, its sentences that hold two or more names."""
+
+
+def load_analyzer(options: ExtractionOptions, settings: Settings) -> Analyzer:
+    """The analyzer that the options ask for. Its models are loaded once in a process."""
+    from relmap_extractor.core.spacy_analyzer import SpacyAnalyzer
+
+    return SpacyAnalyzer(options, settings)
+
+
+def assemble(
+    document: Document, sentences: Iterable[list[Token]], names: Sequence[Name]
+) -> list[ParsedSentence]:
+    """Put settled names into their sentences, joining sentences that a name or a marked pair straddles."""
+    starts = [name.start for name in names]
+    parsed = []
+    tokens: list[Token] = []
+    for sentence in filter(None, sentences):
+        shift = len(tokens)
+        tokens = [*tokens, *(replace(t, head=t.head + shift) for t in sentence)] if shift else sentence
+        first = bisect_left(starts, tokens[0].start)
+        inside = names[first : bisect_left(starts, tokens[-1].end)]
+        if inside and max(name.end for name in (names if document.pair else inside)) > tokens[-1].end:
+            continue
+        if len(inside) > 1:
+            parsed.append(ParsedSentence(tokens, _mentions(tokens, inside)))
+        tokens = []
+    return parsed
+
+
+def _mentions(tokens: list[Token], names: Sequence[Name]) -> list[Mention]:
+    starts = [token.start for token in tokens]
+    return [
+        Mention(
+            bisect_right(starts, n.start) - 1, bisect_left(starts, n.end) - 1, n.start, n.end, n.type, n.full
+        )
+        for n in names
+    ]
