@@ -1,0 +1,1 @@
+"""Clustering as plain functions on plain data. Start at `pipeline`."""
