@@ -1,0 +1,64 @@
+"""Dates in their usual spellings."""
+
+import datetime
+import re
+
+from relmap.errors import InputError
+
+Readings = dict[str, datetime.date]
+"""What a date can mean, by the order of its parts: `day` first, `month` first, or `any` if that is moot."""
+
+_BLANK = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
+_YEAR_LAST = re.compile(r"(?<![\d:./-])\d\d?([/.-]) ?\d\d?\1 ?(\d\d){1,2}(?!\d)|^\d\d? \d\d? \d{2,4}\b")
+_REMEDY = "Write it as YYYY-MM-DD."
+
+
+def readings(value: object) -> Readings:
+    """Every way to read a date. None for a blank, and for what is no date."""
+    text = str(value).strip()
+    try:
+        if re.match(r"\d{4}-\d\d-\d\d(?!\d)", text):
+            return {"any": datetime.date.fromisoformat(text[:10])}
+        if re.fullmatch(r"(\d{9,10}|\d{12,13})(\.\d+)?", text):
+            seconds = float(text) / (1000 if float(text) > 1e11 else 1)
+            return {"any": datetime.datetime.fromtimestamp(seconds, datetime.UTC).date()}
+        if len(text) > 100 or text.lower() in _BLANK or re.fullmatch(r"\d{1,7}(\.\d+)?", text):
+            return {}
+        if not _YEAR_LAST.search(text):
+            return {"any": _parse(text, day_first=False)}
+        day, month = _parse(text, day_first=True), _parse(text, day_first=False)
+    except (ValueError, ArithmeticError):
+        return {}
+    if day != month:
+        return {"day": day, "month": month}
+    leading = int(re.findall(r"\d+", _YEAR_LAST.search(text)[0])[0])  # type: ignore[index]
+    return {"any" if day.day == day.month else "day" if leading == day.day else "month": day}
+
+
+def settle(value: object, orders: set[str]) -> datetime.date | None:
+    """The date that a value means, given the orders that the other dates of its file show."""
+    if str(value).strip().lower() in _BLANK:
+        return None
+    found = readings(value)
+    if not found:
+        raise InputError(f"date: {value!r:.60} is not a date with a day, month and year.", _REMEDY)
+    if len(found) > 1 and len(orders & found.keys()) != 1:
+        raise InputError(
+            f"date: {value!r} may be {found['day']} or {found['month']}, "
+            "and the other dates here do not settle it.",
+            _REMEDY,
+        )
+    return next(date for order, date in found.items() if len(found) == 1 or order in orders)
+
+
+def _parse(text: str, day_first: bool) -> datetime.date:
+    from dateutil import parser
+
+    # The parser fills in missing parts from its default, so two defaults agree only on a whole date.
+    first, second = (
+        parser.parse(text, default=datetime.datetime(*default), dayfirst=day_first, ignoretz=True).date()
+        for default in [(2000, 1, 1), (2004, 3, 3)]
+    )
+    if first != second:
+        raise ValueError(text)
+    return first

@@ -1,0 +1,66 @@
+"""Bytes to text, whole or line by line."""
+
+import io
+import json
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from relmap.errors import InputError, TooLargeError
+
+MAX_LINE = 64 * 2**20
+"""Characters. Room for the longest document with every character escaped."""
+
+
+def decode(data: bytes) -> str:
+    """The text of UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, without a byte order mark."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    if match is None:
+        raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8 text.")
+    return str(match)
+
+
+def read_lines(stream: BinaryIO) -> Iterator[str]:
+    """The lines of a stream, with their ends. Bytes that are no text come out as lone surrogates."""
+    buffered = io.BufferedReader(Capped(stream))
+    encoding = json.detect_encoding(buffered.peek(4))
+    lines = io.TextIOWrapper(buffered, encoding, errors="surrogateescape", newline="")
+    while line := lines.readline(MAX_LINE):
+        if len(line) == MAX_LINE:
+            raise TooLargeError(f"A line is longer than {MAX_LINE:,} characters.", "Split it.")
+        yield line if is_text(line) else _legacy(line)
+
+
+def is_text(value: str) -> bool:
+    """Whether it is free of lone surrogates, which no encoding can store."""
+    try:
+        return value.isascii() or bool(value.encode())
+    except UnicodeEncodeError:
+        return False
+
+
+def _legacy(line: str) -> str:
+    # Line by line, so that one line from an old program does not garble the others.
+    try:
+        return decode(line.encode(errors="surrogateescape"))
+    except InputError:
+        return line
+
+
+class Capped(io.RawIOBase):
+    """A view of a stream that refuses to pass `max_bytes`, and leaves the stream open."""
+
+    def __init__(self, stream: BinaryIO, max_bytes: float = float("inf")) -> None:
+        self.stream, self.max_bytes, self.count = stream, max_bytes, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self.stream.read(len(buffer))
+        self.count += len(data)
+        if self.count > self.max_bytes:
+            raise TooLargeError(f"The file holds more than {self.max_bytes:,} bytes.", "Split it.")
+        buffer[: len(data)] = data
+        return len(data)
