@@ -1,11 +1,11 @@
 """Clusterings of relations."""
 
 import datetime
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from relmap.schemas.base import Request, Schema
+from relmap.schemas.base import Id, Name, Request, Schema
 from relmap.schemas.relations import Relation
 
 Method = Literal["semantic", "paper"]
@@ -20,6 +20,34 @@ class ClusteringOptions(Request):
     inflation: float = Field(2.0, gt=1, le=20)
     """MCL's inflation, for `paper`."""
     include_rejected: bool = False
+
+
+class ClusteringRequest(ClusteringOptions):
+    """What to cluster: a stored corpus, or relations."""
+
+    corpus: Name | None = Field(None, examples=["news"])
+    relations: list[Relation] | None = None
+    as_map: bool | None = None
+    """Make the result the corpus's map. By default it becomes that if the options are the defaults or the
+    present map's. If the map is up to date already, the job's result is that map."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.corpus is None) == (self.relations is None):
+            raise ValueError("give either `corpus` or `relations`")
+        if self.as_map and self.corpus is None:
+            raise ValueError("`as_map` needs a `corpus`")
+        return self
+
+    @property
+    def options(self) -> ClusteringOptions:
+        return ClusteringOptions(**{name: getattr(self, name) for name in ClusteringOptions.model_fields})
+
+
+class RelationIds(Request):
+    """Relations to look up."""
+
+    ids: list[Id] = Field(max_length=10_000)
 
 
 class Wording(Schema):
@@ -49,8 +77,13 @@ class Clustering(Schema):
     method: Method
     parameters: ClusteringOptions
     corpus: str | None
+    corpus_uid: str | None = None
     revision: int | None
     """The revision of the corpus that it read."""
+    is_map: bool = False
+    """It is, or once was, its corpus's map: it takes the corpus's edits and hands on its types' ids."""
+    previous: str | None = None
+    """The map that it followed."""
     relations: int
     clusters: int
     created_at: datetime.datetime
