@@ -1,0 +1,131 @@
+"""Whether a sentence asserts a relation, denies it, announces it or only entertains it."""
+
+from collections.abc import Iterator
+
+from relmap.schemas.relations import Modality
+from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
+from relmap_extractor.core.words import (
+    ANNOUNCING,
+    ANNOUNCING_MODIFIERS,
+    DENYING,
+    DOUBTING,
+    DOUBTING_MODIFIERS,
+    REALISING,
+    SPEECH,
+)
+
+MODIFIERS = ("amod", "advmod", "compound")
+
+
+def is_negated(tree: Tree, key: int) -> bool:
+    """Whether the key word, or a word that it depends on for its truth, is denied."""
+    chain = list(_governors(tree, key))
+    refusals = [tree.tokens[i].lemma in DENYING for i in chain[1:]]
+    denials = [_has_negation(tree, i) for i in chain]
+    # "did not deny buying" and "never failed to visit" deny nothing.
+    return (any(refusals) != any(denials[1:])) or denials[0]
+
+
+def modality(tree: Tree, key: int) -> Modality:
+    """The weakest commitment that any word governing the key makes."""
+    chain = list(_governors(tree, key))
+    found = {_own_modality(tree, i) for i in chain}
+    found.update(_granted(tree, below, above) for below, above in zip(chain, chain[1:], strict=False))
+    if "possible" in found or (tree.is_verb(chain[-1]) and _is_question(tree, chain[-1])):
+        return "possible"
+    return "announced" if "announced" in found else "actual"
+
+
+def _governors(tree: Tree, key: int) -> Iterator[int]:
+    """The key, then each word whose complement it is: buy, plans, has in "has no plans to buy"."""
+    line = tree.lineage(key)
+    for i, head in zip(line, line[1:], strict=False):
+        token, above = tree.tokens[i], tree.tokens[head]
+        yield i
+        if token.dep == "conj":
+            if tree.child(i, SUBJECTS | {"aux", "auxpass"}) is not None or not _shares_scope(tree, i, head):
+                return
+        elif token.dep in ("acl", "relcl", "advcl"):
+            if not _is_infinitive(tree, i) and not (token.dep == "acl" and above.lemma in DOUBTING | DENYING):
+                return
+            if token.dep == "advcl" and above.lemma in SPEECH:
+                return
+        elif token.dep == "ccomp":
+            if above.lemma not in DOUBTING | DENYING | ANNOUNCING and not _is_infinitive(tree, i):
+                return
+        elif token.dep in PREPOSITIONS:
+            if token.lemma in ("after", "before", "since", "despite", "while", "by", "for", "without"):
+                return
+        elif token.dep not in ("xcomp", "pcomp", "pobj", "dobj", "attr", "acomp", "oprd"):
+            return
+    yield line[-1]
+
+
+def _shares_scope(tree: Tree, verb: int, first: int) -> bool:
+    """Whether a later verb of a list falls under the first one's auxiliaries: "may buy or sue"."""
+    joint = tree.lemmas(first, ("cc",))
+    return "but" not in joint and tree.tokens[verb].tag == tree.tokens[first].tag
+
+
+def _is_infinitive(tree: Tree, verb: int) -> bool:
+    return "to" in tree.lemmas(verb, ("aux",))
+
+
+def _has_negation(tree: Tree, i: int) -> bool:
+    if tree.word(i) == "without":
+        return True
+    for child in tree.children[i]:
+        word, dep = tree.word(child), tree.tokens[child].dep
+        if dep == "neg" or word in ("never", "not", "n't", "n’t"):
+            if tree.word(child + 1) not in ("only", "just", "merely", "least", "until"):
+                return True
+        elif word in ("no", "neither") or (word == "longer" and tree.word(child - 1) == "no"):
+            return True
+        elif dep in SUBJECTS or dep == "dobj":
+            if "neither" in tree.lemmas(child, ("preconj", "det", "cc")):
+                return True
+        elif word == "yet" and tree.word(child + 1) == "to":
+            return True
+    return tree.word(i - 1) == "to" and tree.word(i - 2) == "yet"
+
+
+def _own_modality(tree: Tree, i: int) -> Modality:
+    found: Modality = "actual"
+    for child in tree.children[i]:
+        word, dep = tree.word(child), tree.tokens[child].dep
+        if dep == "mark" and word in ("if", "unless", "whether"):
+            return "possible"
+        if dep in MODIFIERS and word in DOUBTING_MODIFIERS:
+            return "possible"
+        if dep in MODIFIERS and word in ANNOUNCING_MODIFIERS:
+            found = "announced"
+        elif tree.tokens[child].tag == "MD":
+            if word not in ("will", "wo", "'ll", "’ll", "shall") and not (word == "would" and _is_reported(tree, i)):
+                return "possible"
+            found = "announced"
+    return found
+
+
+def _is_reported(tree: Tree, verb: int) -> bool:
+    """Reported speech turns "will" into "would"."""
+    return any(tree.tokens[i].lemma in SPEECH for i in tree.lineage(verb)[1:])
+
+
+def _granted(tree: Tree, below: int, above: int) -> Modality:
+    """What a word makes of its complement: "agreed to" announces it, "tried to" does not."""
+    token, lemma = tree.tokens[below], tree.tokens[above].lemma
+    if token.dep == "conj" or lemma in DENYING or lemma in REALISING:
+        return "actual"
+    if lemma in DOUBTING:
+        return "possible"
+    if lemma in ANNOUNCING:
+        return "actual" if lemma == "announce" and not _is_infinitive(tree, below) else "announced"
+    if _is_infinitive(tree, below) and token.dep != "advcl":
+        return "announced" if lemma == "be" else "possible"
+    return "actual"
+
+
+def _is_question(tree: Tree, verb: int) -> bool:
+    token = tree.tokens[verb]
+    asks = any(tree.word(len(tree.tokens) - back) == "?" for back in (1, 2))
+    return asks and token.dep not in ("relcl", "acl", "advcl")

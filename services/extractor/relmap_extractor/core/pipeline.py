@@ -1,0 +1,69 @@
+"""Documents in, relations out: analyse, pair, filter."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import tee
+
+from relmap.schemas.documents import Document
+from relmap.schemas.extraction import ExtractionOptions
+from relmap.schemas.relations import Relation
+from relmap.settings import Settings
+from relmap_extractor.core import heuristics
+from relmap_extractor.core.analyzer import load_analyzer
+from relmap_extractor.core.candidates import MAX_NAMES, Candidate, candidates, pair, record
+from relmap_extractor.core.sentences import ParsedSentence
+from relmap_extractor.core.tree import Tree
+
+STEPS = ("same_name", "reported_speech", "distance", "verbs", "crf", "repeat")
+"""Every value of `rejected_by`, in the order of the funnel."""
+
+
+@dataclass(slots=True)
+class Extraction:
+    """A document's relations, and a reason for each sentence that was skipped."""
+
+    document: Document
+    relations: list[Relation]
+    skipped: list[str]
+
+
+class Extractor:
+    """Models are loaded once a process, so an extractor is cheap to make. Threads may share one."""
+
+    def __init__(self, options: ExtractionOptions | None = None, settings: Settings | None = None) -> None:
+        self.options = options or ExtractionOptions()
+        settings = settings or Settings()
+        self.analyzer = load_analyzer(self.options, settings)
+
+    def pipe(self, documents: Iterable[Document], include_rejected: bool = False) -> Iterator[Extraction]:
+        """Extract lazily and in order. A document's result does not depend on the others."""
+        documents, analysed = tee(documents)
+        for sentences, document in zip(self.analyzer.pipe(analysed), documents, strict=True):
+            yield self.relate(document, sentences, include_rejected)
+
+    def relate(
+        self, document: Document, sentences: Iterable[ParsedSentence], include_rejected: bool = False
+    ) -> Extraction:
+        """Extract from a document that is already analysed."""
+        extraction = Extraction(document, [], [])
+        verbless = self.options.filter != "paper"
+        for sentence in sentences:
+            if len(sentence.mentions) > MAX_NAMES:
+                extraction.skipped.append(
+                    f"The sentence at character {sentence.tokens[0].start} has {len(sentence.mentions)} names;"
+                    f" the limit is {MAX_NAMES}."
+                )
+                continue
+            tree = Tree(sentence)
+            marked = document.pair is not None
+            for candidate in [pair(tree, *tree.mentions[:2])] if marked else candidates(tree, verbless):
+                confidence, rejected_by = self._judge(candidate)
+                if include_rejected or rejected_by is None:
+                    extraction.relations.append(record(document, candidate, confidence, rejected_by))
+        return extraction
+
+    def _judge(self, candidate: Candidate) -> tuple[float | None, str | None]:
+        """The filter's confidence, and the step that rejects the candidate."""
+        if self.options.filter == "none":
+            return None, None
+        return None, heuristics.reject(candidate)
