@@ -1,12 +1,16 @@
 """Similarity graphs, with identical items collapsed into one node."""
 
-from relmap.schemas.base import Id, Schema
+from pydantic import Field
+
+from relmap.schemas.base import Request
+
+Item = str | int | float
 
 
-class Graph(Schema):
+class Graph(Request):
     """An undirected similarity graph. The members of one node have similarity 1 with each other."""
 
-    nodes: list[list[Id]]
-    """The members of each node."""
-    edges: list[tuple[int, int, float]]
-    """Two positions in `nodes` and their similarity, each pair once."""
+    nodes: list[list[Item]] | None = Field(None, examples=[[["a", "b"], ["c"], ["d"]]])
+    """The members of each node. Without it, edges join items, by their ids."""
+    edges: list[tuple[Item, Item, float]] = Field(examples=[[[0, 1, 0.5], [1, 2, 0.8]]])
+    """Two positions in `nodes` and their similarity, from 0 to 1."""
