@@ -60,3 +60,11 @@ class UnavailableError(RelmapError):
     """A peer, the database or a model cannot be reached at present."""
 
     status = 503
+
+
+class PeerDownError(UnavailableError):
+    """A service does not answer. A job waits for it to come back."""
+
+
+class JobFailedError(RelmapError):
+    """A job that the caller waited for failed or was canceled."""

@@ -121,3 +121,9 @@ class PairQuery(Request):
     """Each matches whole fullest names, in either order and any letter case."""
     include_rejected: bool = False
     limit: int = Field(2000, ge=1, le=10_000)
+
+
+class IdQuery(Request):
+    """Relations wanted by id."""
+
+    ids: list[Id] = Field(max_length=10_000)

@@ -1,0 +1,1 @@
+"""What every service needs: the app, access rules, the database and jobs."""

@@ -1,0 +1,65 @@
+"""Request bodies: limited in size, unpacked if gzipped, and strict as JSON."""
+
+import zlib
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import pydantic_core
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.types import Message, Receive
+
+from relmap.errors import InputError, TooLargeError
+
+
+def limited(receive: Receive, headers: Headers, limit: int) -> Receive:
+    """Receive a body that is at most `limit` bytes long, both as sent and as unpacked."""
+    too_large = TooLargeError(f"The body is over the limit of {limit:,} bytes.", "Send it in parts.", "body")
+    gzip = zlib.decompressobj(wbits=31) if headers.get("content-encoding", "").lower() == "gzip" else None
+    sent, unpacked = 0, 0
+
+    async def receive_within_limit() -> Message:
+        nonlocal sent, unpacked
+        if int(headers.get("content-length", 0)) > limit:
+            raise too_large
+        message = await receive()
+        if message["type"] != "http.request":
+            return message
+        body = message.get("body", b"")
+        sent += len(body)
+        if gzip:
+            try:
+                body = await run_in_threadpool(gzip.decompress, body, limit - unpacked + 1)
+            except zlib.error as error:
+                raise InputError(f"The body is not gzip: {error}.", field="body") from error
+        unpacked += len(body)
+        if max(sent, unpacked) > limit:
+            raise too_large
+        if gzip and not message.get("more_body") and (not gzip.eof or gzip.unused_data):
+            raise InputError("The body is not one whole gzip stream.", "Send it again.", "body")
+        return {**message, "body": body}
+
+    return receive_within_limit
+
+
+def parse_json(content: bytes) -> Any:
+    """Parse JSON, refusing NaN, lone surrogates and nesting deeper than 200."""
+    try:
+        return pydantic_core.from_json(content.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"The body is not valid JSON: {error}.", field="body") from error
+
+
+class _StrictRequest(Request):
+    async def json(self) -> Any:
+        return parse_json(await self.body())
+
+
+class StrictRoute(APIRoute):
+    """A route that reads its JSON with `parse_json`."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+        return lambda request: handler(_StrictRequest(request.scope, request.receive))

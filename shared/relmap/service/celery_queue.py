@@ -1,0 +1,73 @@
+"""Workers on Celery. A message only wakes one, which then claims a task in SQL, so none can be lost or doubled."""
+
+from contextlib import ExitStack
+from functools import cache
+
+from celery import Celery, signals
+
+from relmap.service.context import Context, Service
+from relmap.service.dispatch import dispatching
+from relmap.service.tasks import execute
+from relmap.settings import Settings
+
+TASK = "relmap.work"
+BACKLOG = 64  # messages enough to keep any number of workers busy until the next feeding
+
+
+def _celery(service: Service, settings: Settings) -> Celery:
+    app = Celery("relmap", broker=settings.broker_url, set_as_current=False)
+    app.conf.update(
+        task_default_queue=f"relmap.{service.name}",
+        task_ignore_result=True,
+        task_publish_retry=False,
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+        broker_transport_options={"socket_timeout": 3, "socket_connect_timeout": 3, "socket_keepalive": True},
+    )
+    return app
+
+
+class CeleryQueue:
+    """Keeps a message in Redis for each waiting task."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._app = context, _celery(context.service, context.settings)
+
+    def feed(self) -> None:
+        if wanted := min(BACKLOG, self._context.leases.waiting()):
+            with self._app.connection_for_write() as connection:
+                connection.ensure_connection(max_retries=0)
+                queued = connection.default_channel.queue_declare(self._app.conf.task_default_queue)
+                for _ in range(wanted - queued.message_count):
+                    self._app.send_task(TASK, connection=connection)
+
+    def close(self) -> None:
+        self._app.close()
+
+
+def run_worker(service: Service, settings: Settings) -> None:
+    """Work on a service's tasks until stopped."""
+    app = _celery(service, settings)
+    context = Context(service, settings)
+    context.migrate()
+    context.database.engine.dispose()
+    child_context = cache(lambda: Context(service, settings))  # connections must not cross a fork
+
+    def work() -> None:
+        leases = child_context().leases
+        if lease := leases.claim():
+            with leases.renewed(lease):
+                execute(child_context(), lease)
+
+    app.task(name=TASK)(work)
+    with ExitStack() as stack:
+        # Workers feed the queue too, so that jobs go on while the API is down.
+        signals.worker_ready.connect(lambda **_: stack.enter_context(dispatching(context)), weak=False)
+        signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from replacing ours
+        concurrency = f"--concurrency={settings.workers or 1}"
+        app.worker_main(
+            ["--quiet", "worker", concurrency, "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        )

@@ -1,0 +1,92 @@
+"""What routes are written with."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import anyio
+import sqlalchemy as sa
+from fastapi import APIRouter, Depends, Header, Request, Response
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from relmap.client.peer import NDJSON, TOTAL_HEADER
+from relmap.schemas.jobs import Job
+from relmap.service.bodies import StrictRoute
+from relmap.service.context import Context
+from relmap.service.jobs import Submission
+
+
+def make_router(**options: Any) -> APIRouter:
+    return APIRouter(route_class=StrictRoute, **options)
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+Ctx = Annotated[Context, Depends(_context)]
+
+
+@dataclass
+class _Submitter:
+    context: Ctx
+    response: Response
+    idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None
+
+    def __call__(
+        self, submission: Submission, prepare: Callable[[sa.Connection], object] | None = None
+    ) -> Job:
+        """Store a job and answer with it. `prepare` runs first, in the same transaction."""
+        with self.context.database.write() as connection:
+            self.context.jobs.hold_submissions(connection)
+            if prepare:
+                prepare(connection)
+            job = self.context.jobs.submit(connection, submission, self.idempotency_key)
+        self.context.work_arrived.set()
+        self.response.headers["Location"] = f"/v1/jobs/{job.id}"
+        return job
+
+
+Submit = Annotated[_Submitter, Depends()]
+
+
+def wants_ndjson(request: Request) -> bool:
+    return NDJSON in request.headers.get("accept", "")
+
+
+class NdjsonResponse(StreamingResponse):
+    """A record a line, with their number in a header so that a reader can tell a cut stream from a whole one."""
+
+    def __init__(
+        self,
+        records: Iterable[bytes],
+        total: int,
+        headers: dict[str, str] | None = None,
+        resources: ExitStack | None = None,
+    ) -> None:
+        """`resources`, such as the transaction that the records come from, are closed however the stream ends."""
+        super().__init__(
+            _blocks(records), headers={TOTAL_HEADER: str(total), **(headers or {})}, media_type=NDJSON
+        )
+        self._resources = resources or ExitStack()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            with anyio.CancelScope(shield=True):
+                await anyio.to_thread.run_sync(self._resources.close)
+
+
+def _blocks(records: Iterable[bytes]) -> Iterator[bytes]:
+    """Many lines at a time, as each block costs a trip to a thread."""
+    block = bytearray()
+    for record in records:
+        block += record + b"\n"
+        if len(block) > 2**18:
+            yield bytes(block)
+            block.clear()
+    yield bytes(block)
