@@ -39,7 +39,9 @@ def evaluate_binary(predicted: Decisions, reference: Decisions, *, beta: float =
     tn, fn, fp, tp = np.bincount(outcomes, minlength=4).tolist()
     ratios = confusion(tp, fp, fn, tn, beta).model_dump()
     undefined = {name: reason for name, reason in _UNDEFINED.items() if ratios[name] is None}
-    return BinaryScores(**ratios, items=len(outcomes), accuracy=(tp + tn) / len(outcomes), undefined=undefined)
+    return BinaryScores(
+        **ratios, items=len(outcomes), accuracy=(tp + tn) / len(outcomes), undefined=undefined
+    )
 
 
 def confusion(tp: int, fp: int, fn: int, tn: int, beta: float = 1.0) -> Confusion:

@@ -19,9 +19,16 @@ class Contingency:
     @classmethod
     def of(cls, predicted: Ints, reference: Ints) -> "Contingency":
         """Count the items of each cell. The cells come sorted."""
-        bits = int(reference.max()).bit_length()
-        cells, counts = np.unique(predicted << bits | reference, return_counts=True)
-        return cls(cells >> bits, cells & ((1 << bits) - 1), counts)
+        cells, counts = np.unique(predicted << 32 | reference, return_counts=True)
+        return cls(cells >> 32, cells & 0xFFFFFFFF, counts)
+
+    def cells_of(self, predicted: Ints, reference: Ints) -> Ints:
+        """Where these cells are, or would be."""
+        return np.searchsorted(self._keys, predicted.astype(np.int64) << 32 | reference)
+
+    @cached_property
+    def _keys(self) -> Ints:
+        return self.predicted << 32 | self.reference
 
     @cached_property
     def items(self) -> int:
@@ -38,7 +45,7 @@ class Contingency:
 
 def totals(codes: Ints, values: Ints, length: int = 0) -> Ints:
     """The sum of the values of each code, exact at any size."""
-    sums = np.zeros(length or int(codes.max()) + 1, np.int64)
+    sums = np.zeros(length or int(codes.max(initial=-1)) + 1, np.int64)
     np.add.at(sums, codes, values)
     return sums
 

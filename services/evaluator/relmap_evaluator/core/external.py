@@ -14,7 +14,7 @@ _NO_REFERENCE_PAIR = "Every reference cluster holds one item."
 _NO_PAIR = "No two items share a cluster on either side."
 
 
-def point_scores(alignment: Alignment, beta: float = 1.0, extra: int = 0) -> Scores:
+def point_scores(alignment: Alignment, beta: float = 1.0) -> Scores:
     """Every measure, with the counts that say how much of the reference was reached."""
     table = Contingency.of(alignment.predicted, alignment.reference)
     found, grouped = int(np.count_nonzero(alignment.found)), int(np.count_nonzero(alignment.grouped))
@@ -31,7 +31,7 @@ def point_scores(alignment: Alignment, beta: float = 1.0, extra: int = 0) -> Sco
         items=table.items,
         coverage=found / table.items,
         missing=table.items - found,
-        extra=extra,
+        extra=0,
         grouped=grouped,
         grouped_share=grouped / table.items,
         predicted_clusters=int(np.count_nonzero(table.predicted_sizes)),
