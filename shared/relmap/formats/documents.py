@@ -30,10 +30,11 @@ READERS: dict[str, Reader] = {
     ".json": structured.read_json,
     **dict.fromkeys([".csv", ".tsv"], structured.read_csv),
     **dict.fromkeys([".html", ".htm", ".xhtml"], prose.read_html),
+    ".conllu": structured.read_conllu,
     ".pdf": prose.read_pdf,
     ".docx": prose.read_docx,
 }
-_STREAMED = {structured.read_json_lines, structured.read_csv}
+_STREAMED = {structured.read_json_lines, structured.read_csv, structured.read_conllu}
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 _ASSETS = ("image/", "audio/", "video/", "font/", "text/css", "text/javascript", "application/javascript")
 

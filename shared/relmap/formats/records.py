@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from relmap.errors import InputError, RelmapError, TooLargeError
-from relmap.formats import dates, pairs, spans
+from relmap.formats import conllu, dates, pairs, spans
 from relmap.formats.text import is_text
 from relmap.schemas.documents import MAX_CHARACTERS, Document, Failure
 
@@ -118,6 +118,11 @@ def _document(fields: dict[str, Any]) -> Document:
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
+    if document.conllu:
+        try:
+            conllu.align(conllu.parse(document.conllu), document.text)
+        except conllu.RowError as error:
+            raise InputError(f"conllu, line {error.line}: {error}") from None
     if document.entities:
         document.entities = spans.checked(document.entities, document.text, "entities")
     if document.pair:

@@ -1,22 +1,21 @@
-"""Files of many records: JSON Lines, JSON, CSV and TSV."""
+"""Files of many records: JSON Lines, JSON, CSV, TSV and CoNLL-U."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from relmap.errors import InputError
+from relmap.errors import InputError, TooLargeError
+from relmap.formats import conllu
 from relmap.formats.records import Record
 from relmap.formats.tables import read_table
 from relmap.formats.text import read_lines
+from relmap.schemas.documents import MAX_CHARACTERS
 
 TEXT_COLUMNS = ["text", "body", "content", "article", "full text", "full_text", "sentence"]
 _FIELDS = {"id", "title", "date", "entities"}
+_NEWDOC = re.compile(r"^# ?newdoc\b(?:[ _]id *= *(.*\S))?", re.MULTILINE)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
-
-
-class NoTextColumnError(InputError):
-    """A table holds something other than documents."""
 
 
 def read_json_lines(stream: BinaryIO) -> Iterator[Record]:
@@ -39,7 +38,7 @@ def read_csv(stream: BinaryIO) -> Iterator[Record]:
     """A record for each row under a header that has a text column."""
     table = read_table(read_lines(stream), lambda cells: any(c.lower() in TEXT_COLUMNS for c in cells))
     if table is None:
-        raise NoTextColumnError("No header names a text column.", "Name the column of documents `text`.")
+        raise InputError("No header names a text column.", "Name the column of documents `text`.")
     header, rows = table
     lowered = [cell.lower() for cell in header.cells]
     names = [low if low in _FIELDS else cell for low, cell in zip(lowered, header.cells, strict=True)]
@@ -60,6 +59,39 @@ def read_csv(stream: BinaryIO) -> Iterator[Record]:
             yield Record(InputError(f"entities: {error}"), row.line)
         else:
             yield Record(InputError(row.fault) if row.fault else fields, row.line)
+
+
+def read_conllu(stream: BinaryIO) -> Iterator[Record]:
+    """A record for each `# newdoc`, or one for the whole file."""
+    waiting, tagged = [], False  # Some files tag only names, so a document without tags proves nothing.
+    for first, lines in _conllu_documents(read_lines(stream)):
+        tagged = tagged or any(map(conllu.has_tags, lines))
+        analysis = "".join(lines)
+        try:
+            if text := conllu.text_of(conllu.parse(analysis)):
+                name = _NEWDOC.search(analysis)
+                waiting.append(Record({"id": name and name[1], "text": text, "conllu": analysis}, first))
+        except conllu.RowError as error:
+            waiting.append(Record(InputError(error.cause), first + error.line - 1))
+        if tagged:
+            yield from waiting
+            waiting.clear()
+    if waiting and isinstance(waiting[0].value, InputError):
+        yield waiting[0]
+    elif waiting:
+        raise InputError("No word has an entity tag.", "Put tags such as ner=B-ORG in the last column.")
+
+
+def _conllu_documents(lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
+    first, block, length = 1, [], 0
+    for number, line in enumerate(lines, 1):
+        if _NEWDOC.match(line):
+            yield first, block
+            first, block, length = number, [], 0
+        block.append(line)
+        if (length := length + len(line)) > 20 * MAX_CHARACTERS:
+            raise TooLargeError(f"The document from line {first} is too long.", "Split it with `# newdoc`.")
+    yield first, block
 
 
 def _loads(text: str) -> object:

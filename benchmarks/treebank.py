@@ -1,0 +1,75 @@
+"""How often gold Universal Dependencies, converted, give the same relations as spaCy's parse of the text.
+
+Both sides get the treebank's gold names. The conversion was tuned on the even-numbered sentences only.
+"""
+
+import gzip
+import io
+from pathlib import Path
+
+from relmap.formats import conllu
+from relmap.formats.documents import read_file
+from relmap.schemas.documents import Document
+from relmap.schemas.relations import Relation
+from relmap_extractor.core.analyzer import assemble
+from relmap_extractor.core.names import settle
+from relmap_extractor.core.pipeline import Extraction, Extractor
+from relmap_extractor.core.sentences import Token
+
+
+def tagged_sentences(data: Path) -> list[Document]:
+    """Each sentence of the treebank as a document, with Universal NER's tags added to its rows."""
+    parses, tags = (
+        gzip.decompress((data / "treebank" / name).read_bytes()).decode().strip().split("\n\n")
+        for name in ("en_pud.conllu.gz", "en_pud.iob2.gz")
+    )
+    lines = []
+    for number, (parse, tagging) in enumerate(zip(parses, tags, strict=True)):
+        rows = (line.split("\t") for line in tagging.split("\n") if not line.startswith("#"))
+        tag_of = {row[0]: row[2] for row in rows}
+        lines.append(f"\n# newdoc id = {number}")
+        for line in parse.split("\n"):
+            index = line.partition("\t")[0]
+            if "newdoc" not in line:
+                lines.append(f"{line}|ner={tag_of[index]}" if index in tag_of else line)
+    read = read_file(io.BytesIO("\n".join(lines).encode()), "en_pud.conllu")
+    documents = [Document.model_validate(item) for item in read]
+    for document in documents:
+        names = conllu.align(conllu.parse(document.conllu or ""), document.text)
+        document.entities = [name for name in names if name.type in ("PER", "ORG", "LOC")]
+    return documents
+
+
+def unconverted(extractor: Extractor, document: Document) -> Extraction:
+    """The baseline: the rules on Universal Dependencies as they are."""
+    sentences = conllu.parse(document.conllu or "")
+    conllu.align(sentences, document.text)
+    tokens = [
+        [
+            Token(w.form, w.start, w.lemma.lower(), w.xpos, w.upos, w.deprel, w.head - 1 if w.head else i)
+            for i, w in enumerate(sentence.words)
+        ]
+        for sentence in sentences
+    ]
+    names = settle(document, [], extractor.options)
+    return extractor.relate(document, assemble(document, tokens, names), include_rejected=True)
+
+
+def meaning(relation: Relation) -> object:
+    """What has to match for two relations to be the same."""
+    predicate = relation.predicate
+    return predicate and predicate.model_dump(include={"key", "passive", "inverse", "negated", "modality"})
+
+
+def agreement(ours: list[Extraction], spacys: list[Extraction]) -> dict[str, float]:
+    """Shares of candidates judged alike, of kept pairs in common, and of those that also mean the same."""
+    one, other = ({r.id: r for each in side for r in each.relations} for side in (ours, spacys))
+    kept, other_kept = ({id for id, r in side.items() if not r.rejected_by} for side in (one, other))
+    both = kept & other_kept
+    same = sum(meaning(one[id]) == meaning(other[id]) for id in both)
+    return {
+        "candidates kept or rejected alike": 1 - len(kept ^ other_kept) / len(one.keys() | other.keys()),
+        "kept pairs in common, F1": 2 * len(both) / (len(kept) + len(other_kept)),
+        "same predicate, of pairs that both keep": same / len(both),
+        "same pair and predicate, F1": 2 * same / (len(kept) + len(other_kept)),
+    }

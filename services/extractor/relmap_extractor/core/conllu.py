@@ -1,0 +1,19 @@
+"""Documents that come already analysed."""
+
+from relmap.formats import conllu
+from relmap.schemas.documents import Document
+from relmap.schemas.extraction import ExtractionOptions
+from relmap_extractor.core.analyzer import assemble
+from relmap_extractor.core.names import settle
+from relmap_extractor.core.sentences import ParsedSentence
+from relmap_extractor.core.universal import convert
+
+
+def analyse(document: Document, options: ExtractionOptions) -> list[ParsedSentence]:
+    """The sentences of `document.conllu`, with the names that it tags. Needs no model."""
+    sentences = conllu.parse(document.conllu or "")
+    tagged = conllu.align(sentences, document.text)
+    if document.entities is None:
+        wanted = [span for span in tagged if span.type in options.entity_types]
+        document = document.model_copy(update={"entities": wanted})
+    return assemble(document, (convert(s.words) for s in sentences), settle(document, [], options))
