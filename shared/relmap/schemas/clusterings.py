@@ -9,6 +9,7 @@ from relmap.schemas.base import Id, Name, Request, Schema
 from relmap.schemas.relations import Relation
 
 Method = Literal["semantic", "paper"]
+MAX_IDS = 10_000
 
 
 class ClusteringOptions(Request):
@@ -47,7 +48,7 @@ class ClusteringRequest(ClusteringOptions):
 class RelationIds(Request):
     """Relations to look up."""
 
-    ids: list[Id] = Field(max_length=10_000)
+    ids: list[Id] = Field(max_length=MAX_IDS)
 
 
 class Wording(Schema):
