@@ -30,3 +30,7 @@ def settle(document: Document, found: Iterable[Name], options: ExtractionOptions
     for name in names:
         name.full = " ".join(document.text[name.start : name.end].split())
     return sorted(names, key=lambda n: (n.start, n.end))
+
+
+def check_types(options: ExtractionOptions, labels: Iterable[str]) -> None:
+    """Refuse an entity type that neither the recogniser nor the watch list can give."""

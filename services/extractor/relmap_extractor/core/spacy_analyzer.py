@@ -1,60 +1,100 @@
-"""Analysis with spaCy."""
+"""Analysis with spaCy: find a document's names, then parse only where two of them meet."""
 
-import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+import gc
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from threading import Lock
 
-import spacy
+from threadpoolctl import ThreadpoolController
 
+from relmap.errors import UnavailableError
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
 from relmap_extractor.core.analyzer import assemble
-from relmap_extractor.core.names import Name, settle
+from relmap_extractor.core.layout import Range, plain, sections
+from relmap_extractor.core.names import Name, check_types, settle
 from relmap_extractor.core.sentences import ParsedSentence, Token
+from relmap_extractor.core.spacy_engine.fast import MODEL, FastEngine
+from relmap_extractor.core.spacy_engine.stock import StockEngine
 from relmap_extractor.core.spacy_model import locate
 
+MAX_WORDS = 50_000
+"""spaCy never forgets a word, so an engine that has met this many is replaced by a fresh one."""
+
+Engine = FastEngine | StockEngine
 _lock = Lock()
 
 
-@cache
-def _load(folder: Path) -> spacy.Language:
-    return spacy.load(folder)
-
-
 class SpacyAnalyzer:
+    """The default analyzer."""
+
     def __init__(self, options: ExtractionOptions, settings: Settings) -> None:
         self.options = options
+        folder = locate(settings)
         with _lock:
-            self.nlp = _load(locate(settings))
+            self.model = _shared_model(folder)
+        check_types(options, self.model.labels)
 
     def pipe(self, documents: Iterable[Document]) -> Iterator[list[ParsedSentence]]:
-        for document in documents:
-            with _lock:
-                parsed = self._analyse(document)
-            yield parsed
+        """For each document, its sentences that hold two or more names."""
+        return map(self._analyse, documents)
 
     def _analyse(self, document: Document) -> list[ParsedSentence]:
-        given = document.pair or document.entities is not None
-        blocks = list(re.finditer(r"\S(?:.|\n(?!\s*\n))*", document.text))
-        words = [[t for t in self.nlp.tokenizer(b[0]) if not t.is_space] for b in blocks]
-        docs = (
-            spacy.tokens.Doc(self.nlp.vocab, [t.text for t in w], [bool(t.whitespace_) for t in w])
-            for w in words
-        )
-        sentences, found = [], []
-        for block, w, doc in zip(
-            blocks, words, self.nlp.pipe(docs, disable=["ner"] if given else []), strict=True
-        ):
-            at = [block.start() + t.idx for t in w]
-            found += [Name(at[e.start], at[e.end - 1] + len(e[-1]), e.label_) for e in doc.ents]
-            sentences += [
-                [
-                    Token(t.text, at[t.i], t.lemma_.lower(), t.tag_, t.pos_, t.dep_, t.head.i - s.start)
-                    for t in s
-                ]
-                for s in doc.sents
-            ]
-        return assemble(document, sentences, settle(document, found, self.options))
+        text = plain(document.text)
+        parts = list(sections(text))
+        given = document.pair or document.entities
+        found: list[Name] = []
+        for section in parts if given is None else ():
+            with self.model.engine() as engine:
+                found += engine.recognise(text, section)
+        names = settle(document, found, self.options)
+        spans = [(name.start, name.end) for name in names]
+        select = partial(_select, [(spans[0][0], spans[-1][1])] if document.pair else spans)
+        cuts = sorted({edge for span in spans for edge in span}) if given or self.options.watch_list else []
+        sentences: list[list[Token]] = []
+        for section in parts:
+            with self.model.engine() as engine:
+                sentences += engine.parse(text, section, cuts, partial(select, 1 if document.pair else 2))
+        return assemble(document, sentences, names)
+
+
+def _select(spans: Sequence[Range], least: int, start: int, end: int) -> Sequence[Range]:
+    """The spans that reach into a stretch, if there are enough or one goes on outside it."""
+    inside = spans[bisect_right(spans, start, key=lambda span: span[1]) : bisect_left(spans, (end,))]
+    return inside if len(inside) >= least or any(a < start or b > end for a, b in inside) else ()
+
+
+class SharedModel:
+    """One engine for all of a process's threads, which take turns a section at a time."""
+
+    def __init__(self, folder: Path, kind: type[Engine]) -> None:
+        self.load = partial(kind, folder)
+        self.current = self.load()
+        self.labels = self.current.nlp.pipe_labels.get("ner", [])
+        self.blas = ThreadpoolController().select(user_api="blas")
+
+    @contextmanager
+    def engine(self) -> Iterator[Engine]:
+        # On matrices this small, more BLAS threads burn CPU for no gain, and may round differently.
+        with _lock, self.blas.limit(limits=1):
+            if len(self.current.nlp.vocab) > MAX_WORDS:
+                self.current = self.load()
+                gc.collect()
+            yield self.current
+
+
+@cache
+def _shared_model(folder: Path) -> SharedModel:
+    try:
+        meta = json.loads((folder / "meta.json").read_bytes())
+        return SharedModel(folder, FastEngine if (meta["name"], meta["version"]) == MODEL else StockEngine)
+    except (OSError, ValueError, KeyError) as error:
+        raise UnavailableError(
+            f"The spaCy model in {folder} cannot be loaded ({error}).",
+            "Delete that folder and run `relmap download`, or set RELMAP_SPACY_MODEL to a whole model.",
+        ) from error

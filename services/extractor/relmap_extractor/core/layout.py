@@ -1,0 +1,85 @@
+"""Where a text's paragraphs and sentences surely end. All offsets are into the untouched text."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+Range = tuple[int, int]
+Section = list[list[Range]]
+"""Paragraphs, each as its stretches: the text that an analyzer takes at once."""
+
+MAX_STRETCH = 4000  # characters; no real sentence comes near it
+MAX_SECTION = 12_000
+WIDEST_WRAP = 200
+
+_BLANKS = str.maketrans(
+    dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF], " ")
+    | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+    | {ord("‘"): "'", ord("’"): "'", ord("“"): '"', ord("”"): '"'}
+)
+_ITEM = re.compile(r"(?:#{1,6}|[*•▪‣]|- (?=[A-Z])|\d{1,2}[.)] (?=[A-Z]))|\||[-=]{3}")
+# A short capitalised word may be an abbreviation, so the parser decides on those.
+_FULL_STOP = re.compile(
+    r"""\.(?:(?<=\w{5}\.)|(?<=[a-z]{4}\.)|(?<=\s[a-z]{3}\.)|(?<=[\d)%"]\.))["')]?\s+(?=["']?[A-Z])"""
+)
+_LAST_GAP = re.compile(r".*\s", re.DOTALL)
+
+
+def plain(text: str) -> str:
+    """The text, at the same length, with straight quotes and with spaces for invisible characters."""
+    return text.translate(_BLANKS)
+
+
+def sections(text: str) -> Iterator[Section]:
+    """A text of any length, in sections of bounded size."""
+    section: Section = []
+    for paragraph in paragraphs(text):
+        for at, (start, end) in enumerate(stretches(text, *paragraph)):
+            if text[start:end].isspace():
+                continue
+            if section and end - section[0][0][0] > MAX_SECTION:
+                yield section
+                section = []
+            if at == 0 or not section:
+                section.append([])
+            section[-1].append((start, end))
+    if section:
+        yield section
+
+
+def paragraphs(text: str) -> Iterator[Range]:
+    """Paragraphs, headings and list items. A line break that only wraps a sentence ends none."""
+    block: list[tuple[int, str]] = []
+    start = 0
+    for line in [*text.splitlines(keepends=True), ""]:
+        if words := line.strip():
+            block.append((start + line.index(words[0]), words))
+        elif block:
+            yield from _unwrap(block)
+            block = []
+        start += len(line)
+
+
+def _unwrap(lines: list[tuple[int, str]]) -> Iterator[Range]:
+    width = min(max(len(line) for _, line in lines), WIDEST_WRAP)
+    first = lines[0][0]
+    for (start, line), (following_start, following) in pairwise(lines):
+        ended_early = len(line) + len(following.split(maxsplit=1)[0]) < width * 0.6
+        unwrapped = (ended_early and width > 50) or len(line) > WIDEST_WRAP
+        runs_on = following[0].islower() or line.endswith((",", "-", " and", " of", " the", " by", " to"))
+        if (unwrapped and not runs_on) or line.startswith("#") or _ITEM.match(following):
+            yield first, start + len(line)
+            first = following_start
+    yield first, lines[-1][0] + len(lines[-1][1])
+
+
+def stretches(text: str, start: int, end: int) -> Iterator[Range]:
+    """A paragraph cut at the full stops that cannot be anything else, and wherever it goes on too long."""
+    for stop in [*(match.end() for match in _FULL_STOP.finditer(text, start, end)), end]:
+        while stop - start > MAX_STRETCH:
+            gap = _LAST_GAP.match(text, start, start + MAX_STRETCH)
+            cut = gap.end() if gap else start + MAX_STRETCH
+            yield start, cut
+            start = cut
+        yield start, stop
+        start = stop

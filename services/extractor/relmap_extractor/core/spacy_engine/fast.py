@@ -1,0 +1,137 @@
+"""`en_core_web_lg` at several times its stock speed: the same weights, and a parse only where it is needed."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.attrs import DEP
+from spacy.tokens import Doc
+from thinc.api import Model, NumpyOps
+
+from relmap_extractor.core.layout import Section
+from relmap_extractor.core.names import Name
+from relmap_extractor.core.sentences import Token
+from relmap_extractor.core.spacy_engine.lemmas import Lemmas
+from relmap_extractor.core.spacy_engine.stock import Selection
+from relmap_extractor.core.spacy_engine.tok2vec import (
+    COLUMNS,
+    REACH,
+    Encoder,
+    Features,
+    Floats,
+    StaticVectors,
+)
+from relmap_extractor.core.spacy_engine.words import Words, tokenize
+
+Entity = tuple[int, int, str]
+MODEL = ("core_web_lg", "3.8.0")
+_PADDING = np.zeros((REACH, len(COLUMNS)), np.uint64)
+
+
+@dataclass(slots=True)
+class Sheet:
+    """A tokenised section. `features` has a row for each word, and padding around each paragraph."""
+
+    section: Section
+    stretches: list[Words]
+    rows: list[slice]
+    features: Features
+
+    def names(self, entities: Iterable[Entity]) -> list[Name]:
+        """Entities with offsets into the document. One that runs out of its stretch is cut there."""
+        firsts = [rows.start for rows in self.rows]
+        names = []
+        for first, stop, label in entities:
+            at = bisect_right(firsts, first) - 1
+            rows = self.rows[at]
+            names.append(
+                self.stretches[at].name(first - rows.start, min(stop, rows.stop) - rows.start, label)
+            )
+        return names
+
+
+class FastEngine:
+    """Batches hold one document's text only, so that its result never depends on another's."""
+
+    def __init__(self, folder: Path) -> None:
+        self.nlp = spacy.load(folder, exclude=["senter", "strings", "vectors"])
+        self.nlp.tokenizer.max_cache_size = 200_000
+        self.ner, self.parser, tagger = map(self.nlp.get_pipe, ("ner", "parser", "tagger"))
+        self.vectors = StaticVectors(folder)
+        self.name_encoder = Encoder(self.ner.model, self.vectors)
+        self.syntax_encoder = Encoder(self.nlp.get_pipe("tok2vec").model, self.vectors)
+        self.ner.model.get_ref("tok2vec").layers[0] = Model("tensors", _read_tensors)
+        for layer in chain(self.ner.model.walk(), self.parser.model.walk()):
+            layer.ops = NumpyOps(use_blis=False)
+        softmax = next(layer for layer in tagger.model.walk() if layer.name == "softmax")
+        self.tag_weights, self.tag_bias = softmax.get_param("W").T, softmax.get_param("b")
+        self.tags = np.array(tagger.labels, object)
+        self.lemmas = Lemmas(self.nlp)
+        self._recognised: Sheet | None = None
+
+    def read(self, text: str, section: Section, cuts: Sequence[int] = ()) -> Sheet:
+        stretches = tokenize(self.nlp, text, list(chain(*section)), cuts)
+        blocks, rows, at = [_PADDING], [], REACH
+        pending = iter(stretches)
+        for paragraph in section:
+            for _, words in zip(paragraph, pending, strict=False):
+                blocks.append(words.doc.to_array(COLUMNS))
+                rows.append(slice(at, at := at + len(words.starts)))
+            blocks.append(_PADDING)
+            at += REACH
+        return Sheet(section, stretches, rows, np.concatenate(blocks))
+
+    def entities(self, sheet: Sheet) -> tuple[Floats, list[Entity]]:
+        """The recogniser's encoding of each row, and its entities as first row, stop row and label."""
+        encoded = self.name_encoder(sheet.features)
+        for words, rows in zip(sheet.stretches, sheet.rows, strict=True):
+            words.doc.tensor = encoded[rows]
+        docs = [words.doc for words in sheet.stretches]
+        self.ner.set_annotations(docs, self.ner.greedy_parse(docs))
+        return encoded, [
+            (rows.start + entity.start, rows.start + entity.end, entity.label_)
+            for doc, rows in zip(docs, sheet.rows, strict=True)
+            for entity in doc.ents
+        ]
+
+    def recognise(self, text: str, section: Section) -> list[Name]:
+        """The entities of a section."""
+        sheet = self._recognised = self.read(text, section)
+        _, entities = self.entities(sheet)
+        return sheet.names(entities)
+
+    def parse(
+        self, text: str, section: Section, cuts: Sequence[int], select: Selection
+    ) -> Iterator[list[Token]]:
+        """The sentences of the selected stretches of a section. No token straddles one of `cuts`."""
+        wholes = [select(*stretch) for stretch in chain(*section)]
+        if not any(wholes):
+            return
+        sheet, self._recognised = self._recognised, None
+        if sheet is None or sheet.section is not section or cuts:
+            sheet = self.read(text, section, cuts)
+        chosen = [
+            (words, rows) for words, rows, w in zip(sheet.stretches, sheet.rows, wholes, strict=True) if w
+        ]
+        needed = np.zeros(len(sheet.features), bool)
+        for _, rows in chosen:
+            needed[rows.start - REACH : rows.stop + REACH] = True
+        encoded, place = self.syntax_encoder(sheet.features[needed]), needed.cumsum() - 1
+        for (words, rows), spans in zip(chosen, filter(None, wholes), strict=True):
+            words.doc.tensor = encoded[place[rows]]
+            words.keep_together(spans)
+        docs = [words.doc for words, _ in chosen]
+        self.parser.set_annotations(docs, self.parser.greedy_parse(docs))
+        tags = self.tags[(encoded @ self.tag_weights + self.tag_bias).argmax(1)]
+        for words, rows in chosen:
+            columns = sheet.features[rows, 0], tags[place[rows]], words.doc.to_array(DEP)
+            yield from words.sentences(map(self.lemmas.reading, *(column.tolist() for column in columns)))
+
+
+def _read_tensors(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[list[Any], None]:
+    return [doc.tensor for doc in docs], None
