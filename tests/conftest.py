@@ -6,7 +6,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from relmap.settings import Settings
-from tests.programs import RELMAP, Postgres
+from tests.programs import RELMAP, Postgres, free_port
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -38,7 +38,10 @@ def postgres():
 def store_settings(request, tmp_path_factory):
     """An empty store for the module, on each database in turn."""
     url = request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
-    return Settings(data_dir=tmp_path_factory.mktemp("store"), database_url=url, workers=1)
+    absent = {
+        f"{peer}_url": f"http://127.0.0.1:{free_port()}" for peer in ("extractor", "clusterer", "evaluator")
+    }
+    return Settings(data_dir=tmp_path_factory.mktemp("store"), database_url=url, workers=1, **absent)
 
 
 @pytest.fixture(scope="module")

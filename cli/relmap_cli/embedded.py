@@ -22,7 +22,7 @@ SERVICES = ("extractor", "clusterer", "evaluator")
 
 @contextmanager
 def connect(*services: str) -> Iterator[Client]:
-    """A client for the configured services or, if no address is set, for these (or all) started for the occasion."""
+    """A client for the configured services or, with no address set, for these (or all) started here."""
     with reach(*services) as settings, Client(settings) as client:
         yield client
 

@@ -48,11 +48,11 @@ def show_table(
         numeric = any(isinstance(row[column], int | float) for row in rows)
         table.add_column(printable(name), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(_cell, row))
+        table.add_row(*map(cell, row))
     console(stderr).print(table)
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     if isinstance(value, int | float):
         return f"{value:,}" if isinstance(value, int) else f"{value:,.3f}"
     return "–" if value is None else printable(value)

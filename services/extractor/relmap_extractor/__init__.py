@@ -1,0 +1,1 @@
+"""The extractor service: documents in, relations out."""

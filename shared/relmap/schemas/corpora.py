@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from relmap.schemas.base import Id, Name, Request, Schema
-from relmap.schemas.documents import Document
+from relmap.schemas.documents import Document, Failure
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
 
@@ -31,6 +31,8 @@ class Relations(Schema):
     """The relations of posted documents."""
 
     relations: list[Relation]
+    skipped: list[Failure] = []
+    """Sentences that were passed over, by their document's id."""
 
 
 class FunnelRow(Schema):
@@ -69,7 +71,7 @@ class DocumentSummary(Schema):
 
 
 class StoredDocument(Document):
-    """A document as it was given, and when it was first added."""
+    """A document as it was given, and when this text of it was added."""
 
     added_at: datetime.datetime
 

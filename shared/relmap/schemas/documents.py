@@ -41,6 +41,8 @@ class Failure(Schema):
     source: str
     line: int | None = None
     reason: str
+    repeats_id: bool = Field(False, exclude=True)
+    """Its id came earlier in the batch, so that it is unclear which document is meant."""
 
     def __str__(self) -> str:
         return f"{self.source}{f', line {self.line}' if self.line else ''}: {self.reason}"

@@ -24,6 +24,7 @@ class DocumentCounts(Schema):
     unchanged: int = 0
     replaced: int = 0
     failed: int = 0
+    skipped_sentences: int = 0
 
 
 class Job(Schema):
@@ -41,6 +42,8 @@ class Job(Schema):
     """Set when an ingestion ends."""
     failures: list[Failure] = []
     """The first thousand files or records that an ingestion could not use."""
+    skipped: list[Failure] = []
+    """The first thousand sentences that an ingestion passed over, by their document's id."""
 
     @property
     def finished(self) -> bool:

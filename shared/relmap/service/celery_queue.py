@@ -1,4 +1,4 @@
-"""Workers on Celery. A message only wakes one, which then claims a task in SQL, so none can be lost or doubled."""
+"""Celery workers. A message only wakes one, which claims a task in SQL: losing or doubling it is harmless."""
 
 from contextlib import ExitStack
 from functools import cache

@@ -92,7 +92,7 @@ class Database:
             yield connection
 
     def migrate(self, revisions: Path) -> None:
-        """Bring the job tables and the service's own up to date. Safe when several processes start together."""
+        """Bring the service's tables up to date. Safe when several processes start together."""
         from alembic import command, config, util
 
         shared = Path(__file__).parent / "migrations"

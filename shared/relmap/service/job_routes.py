@@ -37,7 +37,7 @@ def list_jobs(
 async def get_job(
     context: Ctx, job_id: str, wait: Annotated[float, Query(ge=0, allow_inf_nan=False)] = 0
 ) -> Job:
-    """A job's state. With `wait`, the answer comes when it finishes or after that many seconds, 300 at most."""
+    """A job's state. With `wait`, it comes when the job ends or after that many seconds, 300 at most."""
     start = time.monotonic()
     while True:
         job = await run_in_threadpool(context.jobs.get, job_id)

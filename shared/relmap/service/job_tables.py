@@ -6,7 +6,7 @@ from relmap.service.database import Key, Text, Timestamp
 
 
 def job_tables(service: str) -> tuple[sa.Table, sa.Table, sa.Table]:
-    """Jobs, their unfinished tasks, and the tasks' input, kept apart so that renewing a lease writes little."""
+    """Jobs, their unfinished tasks, and the tasks' input, apart so that renewing a lease writes little."""
     metadata = sa.MetaData()
     jobs = sa.Table(
         f"{service}_jobs",

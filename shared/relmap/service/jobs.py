@@ -53,7 +53,13 @@ class Jobs:
         self.table, self.tasks, self.payloads = job_tables(database.service)
         self.active = self.table.c.status.in_(ACTIVE)
 
-    def submit(self, connection: sa.Connection, submission: Submission, key: str | None = None) -> Job:
+    def submit(
+        self,
+        connection: sa.Connection,
+        submission: Submission,
+        key: str | None = None,
+        prepare: Callable[[sa.Connection], object] | None = None,
+    ) -> Job:
         """Store a job, or return the one that was stored for the same request under this key."""
         self.hold_submissions(connection)
         fingerprint = hashlib.sha256(json.dumps([submission.kind, submission.params]).encode())
@@ -67,6 +73,8 @@ class Jobs:
                 )
             return as_job(earlier)
         self._refuse_if_full(connection)
+        if prepare:
+            prepare(connection)
         row = connection.execute(
             self.table.insert().returning(self.table),
             {name: getattr(submission, name) for name in ("kind", "params", "uses", "total", "report")}
@@ -115,8 +123,10 @@ class Jobs:
             connection, row.number, status=status, stage=status, error=error, report=report, finished_at=now()
         )
 
-    def update(self, connection: sa.Connection, number: int, **values: Any) -> None:
-        connection.execute(self.table.update().filter_by(number=number).values(values))
+    def update(self, connection: sa.Connection, number: int, **values: Any) -> JobRow:
+        return connection.execute(
+            self.table.update().filter_by(number=number).values(values).returning(self.table)
+        ).one()
 
     def using(self, connection: sa.Connection, resource: str) -> list[JobRow]:
         """The unfinished jobs that use something, such as `corpus news`."""

@@ -18,11 +18,16 @@ class PageRequest:
     """Which page a caller wants."""
 
     limit: Annotated[int, Query(ge=1, le=1000)] = 50
-    cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,15}$")] = None
+    cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,18}$")] = None
 
     @property
     def position(self) -> int:
         return int(self.cursor or 0)
+
+    @property
+    def window(self) -> slice:
+        """The page's items in a whole list, and one more to tell whether another page follows."""
+        return slice(self.position, self.position + self.limit + 1)
 
     def by_key(
         self,
@@ -49,15 +54,16 @@ class PageRequest:
     ) -> Page[Item]:
         """A page of a query that has its own order."""
         query = query.offset(sa.literal(self.position, sa.BigInteger)).limit(self.limit + 1)
-        return self._page(connection.execute(query).all(), make)
+        return self.page([make(row) for row in connection.execute(query)])
 
     def of(self, items: Sequence[Item]) -> Page[Item]:
         """A page of a whole list."""
-        return self._page(items[self.position : self.position + self.limit + 1], lambda item: item)
+        return self.page(items[self.window])
 
-    def _page(self, rows: Sequence[Any], make: Callable[[Any], Item]) -> Page[Item]:
-        next_cursor = str(self.position + self.limit) if len(rows) > self.limit else None
-        return Page(items=[make(row) for row in rows[: self.limit]], next_cursor=next_cursor)
+    def page(self, window: Sequence[Item]) -> Page[Item]:
+        """A page from the items in its `window`."""
+        next_cursor = str(self.position + self.limit) if len(window) > self.limit else None
+        return Page(items=list(window[: self.limit]), next_cursor=next_cursor)
 
 
 Paging = Annotated[PageRequest, Depends()]

@@ -39,12 +39,9 @@ class _Submitter:
     def __call__(
         self, submission: Submission, prepare: Callable[[sa.Connection], object] | None = None
     ) -> Job:
-        """Store a job and answer with it. `prepare` runs first, in the same transaction."""
+        """Store a job and answer with it. If it is new, `prepare` runs first, in the same transaction."""
         with self.context.database.write() as connection:
-            self.context.jobs.hold_submissions(connection)
-            if prepare:
-                prepare(connection)
-            job = self.context.jobs.submit(connection, submission, self.idempotency_key)
+            job = self.context.jobs.submit(connection, submission, self.idempotency_key, prepare)
         self.context.work_arrived.set()
         self.response.headers["Location"] = f"/v1/jobs/{job.id}"
         return job
@@ -58,7 +55,7 @@ def wants_ndjson(request: Request) -> bool:
 
 
 class NdjsonResponse(StreamingResponse):
-    """A record a line, with their number in a header so that a reader can tell a cut stream from a whole one."""
+    """A record a line. A header gives their number, by which a reader tells a cut stream."""
 
     def __init__(
         self,
@@ -67,7 +64,7 @@ class NdjsonResponse(StreamingResponse):
         headers: dict[str, str] | None = None,
         resources: ExitStack | None = None,
     ) -> None:
-        """`resources`, such as the transaction that the records come from, are closed however the stream ends."""
+        """`resources`, such as the records' transaction, are closed however the stream ends."""
         super().__init__(
             _blocks(records), headers={TOTAL_HEADER: str(total), **(headers or {})}, media_type=NDJSON
         )

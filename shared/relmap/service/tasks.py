@@ -52,7 +52,9 @@ class Task:
             if connection.scalar(sa.select(jobs.tasks.c.id).filter_by(job=job.number).limit(1)):
                 jobs.update(connection, job.number, done=job.done + done)
             else:
-                jobs.update(connection, job.number, done=job.total or job.done + done, result_url=result_url)
+                job = jobs.update(
+                    connection, job.number, done=job.total or job.done + done, result_url=result_url
+                )
                 jobs.end(connection, job, "succeeded")
 
 

@@ -5,7 +5,7 @@ from alembic import context, op
 
 from relmap.service.database import Key, Text, Timestamp
 
-revision = "jobs-0001"
+revision = "jobs_0001"
 down_revision = None
 
 

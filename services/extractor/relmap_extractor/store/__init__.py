@@ -1,0 +1,1 @@
+"""Corpora, their documents and their relations in SQL."""
