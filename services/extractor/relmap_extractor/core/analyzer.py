@@ -3,6 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
 from typing import Protocol
 
 from relmap.schemas.documents import Document
@@ -20,10 +22,34 @@ class Analyzer(Protocol):
 
 
 def load_analyzer(options: ExtractionOptions, settings: Settings) -> Analyzer:
-    """The analyzer that the options ask for. Its models are loaded once in a process."""
-    from relmap_extractor.core.spacy_analyzer import SpacyAnalyzer
+    """The analyzer that the options ask for. Its models are loaded on first need, once in a process."""
+    return _Dispatcher(options, settings)
 
-    return SpacyAnalyzer(options, settings)
+
+class _Dispatcher:
+    """Documents that come analysed need no model."""
+
+    def __init__(self, options: ExtractionOptions, settings: Settings) -> None:
+        self.options, self.settings = options, settings
+
+    @cached_property
+    def chosen(self) -> Analyzer:
+        if self.options.analyzer == "stanza":
+            from relmap_extractor.core.stanza_analyzer import StanzaAnalyzer
+
+            return StanzaAnalyzer(self.options, self.settings)
+        from relmap_extractor.core.spacy_analyzer import SpacyAnalyzer
+
+        return SpacyAnalyzer(self.options, self.settings)
+
+    def pipe(self, documents: Iterable[Document]) -> Iterator[list[ParsedSentence]]:
+        for analysed, run in groupby(documents, lambda document: document.conllu is not None):
+            if analysed:
+                from relmap_extractor.core import conllu
+
+                yield from (conllu.analyse(document, self.options) for document in run)
+            else:
+                yield from self.chosen.pipe(run)
 
 
 def assemble(

@@ -12,22 +12,25 @@ MAX_STRETCH = 4000  # characters; no real sentence comes near it
 MAX_SECTION = 12_000
 WIDEST_WRAP = 200
 
-_BLANKS = str.maketrans(
-    dict.fromkeys([*range(9), *range(14, 28), 0x7F, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF], " ")
-    | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
-    | {ord("‘"): "'", ord("’"): "'", ord("“"): '"', ord("”"): '"'}
-)
+_ODD = re.compile(r"[‘’“”\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_PLAIN = dict(zip("‘’“”", "''\"\"", strict=True))
 _ITEM = re.compile(r"(?:#{1,6}|[*•▪‣]|- (?=[A-Z])|\d{1,2}[.)] (?=[A-Z]))|\||[-=]{3}")
 # A short capitalised word may be an abbreviation, so the parser decides on those.
 _FULL_STOP = re.compile(
     r"""\.(?:(?<=\w{5}\.)|(?<=[a-z]{4}\.)|(?<=\s[a-z]{3}\.)|(?<=[\d)%"]\.))["')]?\s+(?=["']?[A-Z])"""
 )
+_MARKDOWN = re.compile(
+    r"""(?=[]\[*_`>!])(?:`+ | ^>+ | (?<=^>\ )> | !?\[(?=[^]\[]{0,300}\]\() | \]\((?:[^()\n]|\([^()\n]{0,99}\)){0,999}\)
+    | (?<![\w*])[*_]{1,3}(?=[^\s*_]) | (?<=[^\s*_])[*_]{1,3}(?![\w*]))""",
+    re.VERBOSE | re.MULTILINE,
+)
 _LAST_GAP = re.compile(r".*\s", re.DOTALL)
 
 
 def plain(text: str) -> str:
-    """The text, at the same length, with straight quotes and with spaces for invisible characters."""
-    return text.translate(_BLANKS)
+    """The text, at the same length, with straight quotes, and spaces for Markdown and invisible characters."""
+    text = _ODD.sub(lambda match: _PLAIN.get(match[0], " "), text)
+    return _MARKDOWN.sub(lambda match: " " * len(match[0]), text)
 
 
 def sections(text: str) -> Iterator[Section]:

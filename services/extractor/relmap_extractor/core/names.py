@@ -1,36 +1,50 @@
 """From what a recogniser found to a document's names. Works on characters, so it serves every analyzer."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from relmap.errors import InputError
+from relmap.formats.spans import entity_type
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
+from relmap_extractor.core.aliases import resolve
+from relmap_extractor.core.layout import plain
+from relmap_extractor.core.sentences import NAMED, Name
+from relmap_extractor.core.trimming import trim
+from relmap_extractor.core.watch_list import WatchList
 
-TYPES = {"PERSON": "PER", "PERS": "PER", "GPE": "LOC", "FAC": "LOC"}
-
-
-@dataclass(slots=True)
-class Name:
-    """A name in a document. Offsets are code points, end excluded."""
-
-    start: int
-    end: int
-    type: str
-    full: str = ""
+__all__ = ["Name", "check_types", "settle"]
 
 
 def settle(document: Document, found: Iterable[Name], options: ExtractionOptions) -> list[Name]:
     """The document's names in text order: those that it gives, or else those found, put right."""
+    text = plain(document.text)
+    watch_list = WatchList.of(options)
     given = document.pair or document.entities
     if given is not None:
-        names = [Name(s.start, s.end, TYPES.get(s.type, s.type)) for s in given]
-    else:
-        names = [Name(n.start, n.end, TYPES.get(n.type, n.type)) for n in found]
-        names = [n for n in names if n.type in options.entity_types]
-    for name in names:
-        name.full = " ".join(document.text[name.start : name.end].split())
-    return sorted(names, key=lambda n: (n.start, n.end))
+        names = sorted((Name(span.start, span.end, entity_type(span.type)) for span in given), key=_place)
+        watch_list.rename(text, names)
+        resolve(text, names, retype=False)
+        return names
+    wanted = set(map(entity_type, options.entity_types))
+    typed = (Name(name.start, name.end, entity_type(name.type)) for name in found)
+    names = [part for name in typed if name.type in wanted or name.type in NAMED for part in trim(text, name)]
+    names = sorted(watch_list.impose(text, names), key=_place)
+    watched = {name.full for name in names}
+    resolve(text, names, retype=True)
+    return [name for name in names if name.type in wanted or name.full in watched]
 
 
 def check_types(options: ExtractionOptions, labels: Iterable[str]) -> None:
     """Refuse an entity type that neither the recogniser nor the watch list can give."""
+    known = {entity_type(label) for label in [*labels, *NAMED, *(entry.type for entry in options.watch_list)]}
+    for label in options.entity_types:
+        if entity_type(label) not in known:
+            raise InputError(
+                f"The model finds no entities of type {label!r}.",
+                f"Choose from {', '.join(sorted(known))}, or put names of that type on a watch list.",
+                field="entity_types",
+            )
+
+
+def _place(name: Name) -> tuple[int, int]:
+    return name.start, name.end

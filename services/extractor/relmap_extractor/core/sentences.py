@@ -2,6 +2,18 @@
 
 from dataclasses import dataclass
 
+NAMED = ("PER", "ORG", "LOC")
+
+
+@dataclass(slots=True)
+class Name:
+    """A name in a document, before it has a sentence. Offsets are code points, end excluded."""
+
+    start: int
+    end: int
+    type: str
+    full: str = ""  # its fullest name in the document, once that is known
+
 
 @dataclass(slots=True)
 class Token:

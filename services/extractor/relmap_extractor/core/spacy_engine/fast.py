@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import spacy
 from spacy.attrs import DEP
-from spacy.tokens import Doc
-from thinc.api import Model, NumpyOps
+from thinc.api import NumpyOps
 
 from relmap_extractor.core.layout import Section
 from relmap_extractor.core.names import Name
 from relmap_extractor.core.sentences import Token
 from relmap_extractor.core.spacy_engine.lemmas import Lemmas
+from relmap_extractor.core.spacy_engine.recogniser import Entity, Recogniser
 from relmap_extractor.core.spacy_engine.stock import Selection
 from relmap_extractor.core.spacy_engine.tok2vec import (
     COLUMNS,
@@ -28,7 +27,6 @@ from relmap_extractor.core.spacy_engine.tok2vec import (
 )
 from relmap_extractor.core.spacy_engine.words import Words, tokenize
 
-Entity = tuple[int, int, str]
 MODEL = ("core_web_lg", "3.8.0")
 _PADDING = np.zeros((REACH, len(COLUMNS)), np.uint64)
 
@@ -61,12 +59,12 @@ class FastEngine:
     def __init__(self, folder: Path) -> None:
         self.nlp = spacy.load(folder, exclude=["senter", "strings", "vectors"])
         self.nlp.tokenizer.max_cache_size = 200_000
-        self.ner, self.parser, tagger = map(self.nlp.get_pipe, ("ner", "parser", "tagger"))
+        ner, self.parser, tagger = map(self.nlp.get_pipe, ("ner", "parser", "tagger"))
         self.vectors = StaticVectors(folder)
-        self.name_encoder = Encoder(self.ner.model, self.vectors)
+        self.name_encoder = Encoder(ner.model, self.vectors)
         self.syntax_encoder = Encoder(self.nlp.get_pipe("tok2vec").model, self.vectors)
-        self.ner.model.get_ref("tok2vec").layers[0] = Model("tensors", _read_tensors)
-        for layer in chain(self.ner.model.walk(), self.parser.model.walk()):
+        self.recogniser = Recogniser(ner)
+        for layer in self.parser.model.walk():
             layer.ops = NumpyOps(use_blis=False)
         softmax = next(layer for layer in tagger.model.walk() if layer.name == "softmax")
         self.tag_weights, self.tag_bias = softmax.get_param("W").T, softmax.get_param("b")
@@ -89,15 +87,7 @@ class FastEngine:
     def entities(self, sheet: Sheet) -> tuple[Floats, list[Entity]]:
         """The recogniser's encoding of each row, and its entities as first row, stop row and label."""
         encoded = self.name_encoder(sheet.features)
-        for words, rows in zip(sheet.stretches, sheet.rows, strict=True):
-            words.doc.tensor = encoded[rows]
-        docs = [words.doc for words in sheet.stretches]
-        self.ner.set_annotations(docs, self.ner.greedy_parse(docs))
-        return encoded, [
-            (rows.start + entity.start, rows.start + entity.end, entity.label_)
-            for doc, rows in zip(docs, sheet.rows, strict=True)
-            for entity in doc.ents
-        ]
+        return encoded, list(self.recogniser(encoded, sheet.rows))
 
     def recognise(self, text: str, section: Section) -> list[Name]:
         """The entities of a section."""
@@ -131,7 +121,3 @@ class FastEngine:
         for words, rows in chosen:
             columns = sheet.features[rows, 0], tags[place[rows]], words.doc.to_array(DEP)
             yield from words.sentences(map(self.lemmas.reading, *(column.tolist() for column in columns)))
-
-
-def _read_tensors(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[list[Any], None]:
-    return [doc.tensor for doc in docs], None

@@ -14,7 +14,6 @@ from relmap_extractor.core.layout import Range
 from relmap_extractor.core.names import Name
 from relmap_extractor.core.sentences import Token
 
-
 LONGEST_RUN = 100  # the tokenizer takes quadratic time over a run without spaces
 _WRAPPED_HYPHEN = re.compile(r"(?<=[^\W\d]-)\r?\n\s*(?=[^\W\d])")
 
