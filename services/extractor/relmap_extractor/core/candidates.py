@@ -10,6 +10,7 @@ from relmap.schemas.relations import Entity, Relation, Sentence
 from relmap_extractor.core.predicates import Link, describe, find_link
 from relmap_extractor.core.sentences import Mention
 from relmap_extractor.core.tree import Tree
+from relmap_extractor.core.verbless import find_construction
 
 MAX_NAMES = 50  # pairs grow with the square of the names, and such a sentence is a list
 
@@ -30,27 +31,33 @@ class Candidate:
         return range(self.e1.last + 1, self.e2.first)
 
 
-def pair(tree: Tree, e1: Mention, e2: Mention, verbless: bool = True) -> Candidate:
-    """The candidate that two names make, whatever lies between them."""
+def pair(tree: Tree, e1: Mention, e2: Mention, link: Link | None = None) -> Candidate:
+    """The candidate that two names make. Without a `link`, it is sought on the path between them."""
     up, down = tree.lineage(tree.head_of(e1)), tree.lineage(tree.head_of(e2))
     while len(up) > 1 and len(down) > 1 and up[-2] == down[-2]:
         del up[-1], down[-1]
     down = down[-2::-1] if up[-1] == down[-1] else down[::-1]
-    return Candidate(tree, e1, e2, up, down, find_link(tree, up, down))
+    return Candidate(tree, e1, e2, up, down, link or find_link(tree, up, down))
 
 
-def candidates(tree: Tree, verbless: bool = True) -> Iterator[Candidate]:
-    """Every two names with a verb between them, or a construction that states a fact without one."""
+def candidates(tree: Tree, verbless: bool = True, marked: bool = False) -> Iterator[Candidate]:
+    """Every two names with a verb between them, or a construction that states a fact without one.
+
+    A `marked` pair is a candidate whatever lies between.
+    """
     verbs = [0, *accumulate(map(tree.is_verb, range(len(tree.tokens))))]
     for e1, e2 in combinations(tree.mentions, 2):
-        if verbs[e2.first] > verbs[e1.last + 1]:
-            yield pair(tree, e1, e2, verbless)
+        link = find_construction(tree, e1, e2) if verbless else None
+        if link or marked or verbs[e2.first] > verbs[e1.last + 1]:
+            yield pair(tree, e1, e2, link)
 
 
 def relation_id(document_id: str, e1: Entity, e2: Entity) -> str:
     """Depends on nothing that a better analysis would change, so that references survive a re-run."""
     parts = (document_id, e1.start, e1.end, e1.text, e2.start, e2.end, e2.text)
-    return hashlib.blake2b("\0".join(map(str, parts)).encode(errors="surrogatepass"), digest_size=8).hexdigest()
+    return hashlib.blake2b(
+        "\0".join(map(str, parts)).encode(errors="surrogatepass"), digest_size=8
+    ).hexdigest()
 
 
 def record(

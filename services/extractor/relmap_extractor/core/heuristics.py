@@ -7,9 +7,7 @@ from relmap.schemas.relations import Relation
 from relmap_extractor.core.candidates import Candidate
 
 MAX_WORDS = 10
-REPORTING = frozenset(
-    {"say", "tell", "add", "state", "report", "claim", "declare", "explain", "note", "announce", "present"}
-)
+REPORTING = frozenset({"say", "add", "state", "report", "claim", "declare", "explain", "note"})
 
 
 def reject(candidate: Candidate) -> str | None:

@@ -100,7 +100,9 @@ def _own_modality(tree: Tree, i: int) -> Modality:
         if dep in MODIFIERS and word in ANNOUNCING_MODIFIERS:
             found = "announced"
         elif tree.tokens[child].tag == "MD":
-            if word not in ("will", "wo", "'ll", "’ll", "shall") and not (word == "would" and _is_reported(tree, i)):
+            if word not in ("will", "wo", "'ll", "’ll", "shall") and not (
+                word == "would" and _is_reported(tree, i)
+            ):
                 return "possible"
             found = "announced"
     return found

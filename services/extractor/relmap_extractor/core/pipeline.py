@@ -8,13 +8,14 @@ from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
 from relmap.settings import Settings
-from relmap_extractor.core import heuristics
+from relmap_extractor.core import crf
 from relmap_extractor.core.analyzer import load_analyzer
-from relmap_extractor.core.candidates import MAX_NAMES, Candidate, candidates, pair, record
+from relmap_extractor.core.candidates import MAX_NAMES, candidates, record
+from relmap_extractor.core.filtering import judge
 from relmap_extractor.core.sentences import ParsedSentence
 from relmap_extractor.core.tree import Tree
 
-STEPS = ("same_name", "reported_speech", "distance", "verbs", "crf", "repeat")
+STEPS = ("same_name", "no_predicate", "reported_speech", "distance", "verbs", "crf", "repeat")
 """Every value of `rejected_by`, in the order of the funnel."""
 
 
@@ -33,6 +34,8 @@ class Extractor:
     def __init__(self, options: ExtractionOptions | None = None, settings: Settings | None = None) -> None:
         self.options = options or ExtractionOptions()
         settings = settings or Settings()
+        kind = self.options.filter
+        self.filter = None if kind == "none" else crf.load(kind, settings.filter_model)
         self.analyzer = load_analyzer(self.options, settings)
 
     def pipe(self, documents: Iterable[Document], include_rejected: bool = False) -> Iterator[Extraction]:
@@ -54,16 +57,10 @@ class Extractor:
                     f" the limit is {MAX_NAMES}."
                 )
                 continue
-            tree = Tree(sentence)
-            marked = document.pair is not None
-            for candidate in [pair(tree, *tree.mentions[:2])] if marked else candidates(tree, verbless):
-                confidence, rejected_by = self._judge(candidate)
+            for candidate in candidates(Tree(sentence), verbless, marked=document.pair is not None):
+                confidence, rejected_by = (
+                    judge(self.filter, candidate, self.options.threshold) if self.filter else (None, None)
+                )
                 if include_rejected or rejected_by is None:
                     extraction.relations.append(record(document, candidate, confidence, rejected_by))
         return extraction
-
-    def _judge(self, candidate: Candidate) -> tuple[float | None, str | None]:
-        """The filter's confidence, and the step that rejects the candidate."""
-        if self.options.filter == "none":
-            return None, None
-        return None, heuristics.reject(candidate)

@@ -37,7 +37,9 @@ def find_link(tree: Tree, up: list[int], down: list[int]) -> Link | None:
 def _verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
     """`below` leads from the verb down to E2."""
     tokens = tree.tokens
-    prepositions = [i for i in below if tokens[i].dep in PREPOSITIONS and tokens[i].pos in ("ADP", "PART", "SCONJ")]
+    prepositions = [
+        i for i in below if tokens[i].dep in PREPOSITIONS and tokens[i].pos in ("ADP", "PART", "SCONJ")
+    ]
     preposition = prepositions[-1] if prepositions else None
     particle = tree.child(verb, ("prt",))
     noun = _complement(tree, verb, below, preposition)
@@ -99,7 +101,13 @@ def _noun_link(tree: Tree, inner: list[int], down: list[int]) -> Link | None:
         return None
     key = nouns[-1]
     words = [key] if preposition is None or preposition < key else [key, preposition]
-    return Link(key, words, None, preposition, inverse=key < down[-1] and tree.tokens[down[-1]].dep == "appos" if down else False)
+    return Link(
+        key,
+        words,
+        None,
+        preposition,
+        inverse=key < down[-1] and tree.tokens[down[-1]].dep == "appos" if down else False,
+    )
 
 
 def describe(tree: Tree, link: Link) -> Predicate:

@@ -28,7 +28,11 @@ def subject_of(tree: Tree, verb: int) -> tuple[int | None, list[str]]:
             return head, [*steps, "participle"]
         elif token.dep == "xcomp" and (controller := tree.child(head, ("dobj",))) is not None:
             return controller, [*steps, "object"]
-        elif tree.is_noun(i) and (owner := tree.child(i, ("poss",))) is not None and tokens[owner].pos != "PRON":
+        elif (
+            tree.is_noun(i)
+            and (owner := tree.child(i, ("poss",))) is not None
+            and tokens[owner].pos != "PRON"
+        ):
             return owner, [*steps, "owner"]
         elif token.dep not in PREPOSITIONS:
             steps.append(token.dep)

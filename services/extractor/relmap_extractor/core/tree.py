@@ -2,17 +2,31 @@
 
 from collections.abc import Container
 
-from relmap_extractor.core.sentences import Mention, ParsedSentence
+from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
+from relmap_extractor.core.words import HONORIFICS
 
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 NOUNS = frozenset({"NOUN", "PROPN"})
 PREPOSITIONS = frozenset({"prep", "agent", "dative"})
 
+# A letter for each class of word, so that a construction can be written as a regular expression.
+LETTERS = {
+    **dict.fromkeys(("NN", "NNS", "NNP", "NNPS"), "N"),
+    **dict.fromkeys(("JJ", "JJR", "JJS", "CD", "RB", "RBR", "RBS", "$", "AFX"), "J"),
+    **dict.fromkeys(("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"), "V"),
+    **dict.fromkeys(("IN", "TO", "RP"), "P"),
+    **dict.fromkeys(("DT", "PRP$"), "D"),
+    **dict.fromkeys(("WDT", "WP", "WP$", "WRB"), "W"),
+    **dict.fromkeys((",", ":", "-LRB-", "-RRB-"), ","),
+    **dict.fromkeys(("``", "''"), "Q"),
+    **{"POS": "S", "CC": "C", "HYPH": "-", "MD": "M", "PRP": "R", ".": "."},
+}
+
 
 class Tree:
     """A parsed sentence, indexed for the rules. Tokens are named by their position."""
 
-    __slots__ = ("children", "mentions", "named", "tokens")
+    __slots__ = ("children", "mentions", "named", "shape", "tokens")
 
     def __init__(self, sentence: ParsedSentence) -> None:
         self.tokens, self.mentions = sentence.tokens, sentence.mentions
@@ -21,6 +35,7 @@ class Tree:
             if token.head != i:
                 self.children[token.head].append(i)
         self.named = {i: mention for mention in self.mentions for i in range(mention.first, mention.last + 1)}
+        self.shape = "".join(["E" if i in self.named else _letter(t) for i, t in enumerate(self.tokens)])
 
     def lineage(self, i: int) -> list[int]:
         """A token and its ancestors, up to the root."""
@@ -59,8 +74,19 @@ class Tree:
 
     def phrase_head(self, i: int) -> int:
         """The word that fills a noun's role in its clause: the first of a list, or what it is in apposition to."""
-        for i in self.lineage(i):  # noqa: B020
-            token = self.tokens[i]
+        for above in self.lineage(i):
+            token = self.tokens[above]
             if token.dep not in ("conj", "appos") or self.is_verb(token.head):
                 break
-        return i
+        return above
+
+
+def _letter(token: Token) -> str:
+    letter = LETTERS.get(token.tag, "X")
+    if letter == "V" and token.dep in ("amod", "compound", "nmod"):
+        return "J"
+    if token.text in ("'s", "’s") and letter != "V":
+        return "S"
+    if token.text == "-" and letter != ",":
+        return "-"
+    return "H" if letter == "N" and token.lemma in HONORIFICS else letter

@@ -40,3 +40,54 @@ DOUBTING_MODIFIERS = _words("""
     possibly perhaps maybe probably reportedly allegedly potentially supposedly possible potential proposed
     attempted rumored rumoured alleged prospective likely failed aborted abortive
 """)
+
+# Nouns that name a person by a post or a tie to someone else.
+ROLES = _words("""
+    accountant activist actor actress administrator adviser advisor agent aide ally alumnus ambassador analyst
+    anchor appointee archbishop architect assistant associate athlete attorney aunt author backer banker
+    bishop boss boyfriend broker brother candidate captain ceo cfo chair chairman chairperson chairwoman
+    challenger chancellor chief citizen coach cofounder colleague columnist commander commentator commissioner
+    confidant congressman congresswoman consultant contributor controller coo coordinator correspondent
+    councillor councilman counsel counselor cousin creator critic cto curator daughter dealer dean defender
+    delegate deputy designer dictator diplomat director donor driver economist editor emperor employee engineer
+    envoy executive expert father fellow fiance fiancee flanker forward founder friend girlfriend goalkeeper
+    gov gov. governor graduate granddaughter grandfather grandmother grandson head heir hooker host husband
+    inspector investigator investor journalist judge justice keeper king lawmaker lawyer leader lecturer
+    legislator lobbyist manager mayor member mentor midfielder minister mother mp native negotiator nephew niece
+    nominee officer official opponent owner partner pastor pilot pitcher player pollster predecessor premier
+    presenter president prince princess principal producer professor prosecutor publisher quarterback queen
+    regulator rep rep. reporter representative researcher resident rival scholar scientist secretary sen sen.
+    senator shareholder sheriff sibling singer sister skipper son speaker specialist spokesman spokesperson
+    spokeswoman spouse staffer star strategist striker student successor superintendent supervisor supporter
+    teacher teammate trader trainer treasurer trustee uncle veteran vp whip widow widower wife winger writer
+""")
+# Nouns that tie one organisation or place to another.
+AFFILIATES = _words("""
+    affiliate ally arm branch brand capital client competitor customer distributor division franchisee investor
+    member offshoot operator owner parent part partner predecessor province publisher rival shareholder spinoff
+    sponsor subsidiary suburb successor supplier unit venture
+""")
+# Nouns that only say what kind of thing a name is.
+KINDS = _words("""
+    agency airline association automaker bank broadcaster builder business capital carmaker carrier chain
+    charity city club company conglomerate consortium consultancy corporation county developer firm fund giant
+    group institute insurer island lender magazine maker manufacturer network newspaper operator organisation
+    organization party producer provider region retailer startup state team town university utility village
+""")
+# Nouns for something that one party does to, or has with, another.
+EVENTS = _words("""
+    accord acquisition agreement aid alliance annexation appeal appearance appointment approval arrest arrival
+    assault attack backing ban battle bid blockade boycott buyout call campaign case challenge claim clash
+    collaboration complaint condemnation conflict contract conversation cooperation criticism deal debate
+    debt defeat departure dismissal dispute divorce donation endorsement entry exit expansion export feud
+    fight firing friendship hiring holding import inquiry interest interview invasion investigation investment
+    killing lawsuit letter link loan loss marriage meeting membership merger move murder negotiation nomination
+    occupation offer opposition ownership pact pardon partnership payment praise probe purchase pursuit raid
+    relationship rescue resignation return rivalry row sacking sale sanction settlement shareholding
+    sponsorship stake strike suit summit support takeover talk tariff testimony tie tour transfer treaty trip
+    venture victory visit war win withdrawal
+""")
+TIMES = _words("""
+    afternoon day evening month morning night season time today tomorrow tonight week weekend year yesterday
+""")
+HONORIFICS = _words("mr mr. mrs mrs. ms ms. miss dr dr. sir dame lord lady prof prof. gen gen. rev rev.")
