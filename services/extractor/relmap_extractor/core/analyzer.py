@@ -10,8 +10,15 @@ from typing import Protocol
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
-from relmap_extractor.core.names import Name
+from relmap_extractor.core.names import Name, check_types
 from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
+from relmap_extractor.core.watch_list import WatchList
+
+ONTONOTES_TYPES = (
+    *("NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANGUAGE"),
+    *("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"),
+)
+"""What the English models of spaCy and Stanza find besides people, organisations and places."""
 
 
 class Analyzer(Protocol):
@@ -23,7 +30,19 @@ class Analyzer(Protocol):
 
 def load_analyzer(options: ExtractionOptions, settings: Settings) -> Analyzer:
     """The analyzer that the options ask for. Its models are loaded on first need, once in a process."""
+    check_options(options, settings)
     return _Dispatcher(options, settings)
+
+
+def check_options(options: ExtractionOptions, settings: Settings) -> None:
+    """Refuse what can be refused without a model: a clash in the watch list, a type that none can give."""
+    WatchList.of(options)
+    if options.analyzer == "stanza":
+        is_standard = settings.stanza_dir is None
+    else:
+        is_standard = settings.spacy_model.startswith("en_core_web_")
+    if is_standard:
+        check_types(options, ONTONOTES_TYPES)
 
 
 class _Dispatcher:

@@ -2,9 +2,12 @@
 
 import asyncio
 import re
-import tempfile
+import shutil
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 from filelock import FileLock
 
@@ -44,30 +47,59 @@ def _pipeline_in(folder: Path) -> Path | None:
 
 def _download(name: str, target: Path) -> None:
     """One process downloads while the others wait, and the folder appears whole or not at all."""
-    from concurrent.futures import ThreadPoolExecutor
-
+    scratch = target.with_suffix(".partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if _pipeline_in(target):
                 return
-            with tempfile.TemporaryDirectory(dir=target.parent) as scratch, ThreadPoolExecutor(1) as thread:
-                # In its own thread, because a notebook's already runs an event loop.
-                thread.submit(asyncio.run, _fetch(name, Path(scratch))).result()
-                next(Path(scratch).glob(f"site-packages/{name}/*/config.cfg")).parent.rename(target)
+            shutil.rmtree(scratch, ignore_errors=True)  # left by a process that was killed
+            try:
+                _run(_fetch(name, scratch))
+                shutil.rmtree(target, ignore_errors=True)
+                next(scratch.glob(f"site-packages/{name}/*/config.cfg")).parent.rename(target)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    except UnavailableError:
+        raise
     except Exception as error:  # rattler's errors share no base class
+        reason = str(error).strip().splitlines() or [type(error).__name__]
         raise UnavailableError(
-            f"spaCy's model {name} is not installed and could not be downloaded ({error}).",
-            "Connect to the network and run `relmap download`, or set RELMAP_SPACY_MODEL to the model's folder.",
+            f"spaCy's model {name} could not be downloaded into {target.parent} ({reason[0]}).",
+            "Run `relmap download` with a network, or set RELMAP_SPACY_MODEL to a copy of its folder.",
         ) from error
+
+
+def _run(work: Coroutine[None, None, None]) -> None:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(work)
+    with ThreadPoolExecutor(1) as thread:  # a notebook's thread has a loop already
+        return thread.submit(asyncio.run, work).result()
 
 
 async def _fetch(name: str, folder: Path) -> None:
     from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
+    from rattler.package_streaming import download_to_writer, extract
+    from rich.console import Console
+    from rich.progress import DownloadColumn, Progress
 
-    found = await Gateway(folder / "index").query(
-        [CHANNEL], ["noarch"], [f"spacy-model-{name} {VERSIONS}"], recursive=False
-    )
-    record = max((r for records in found for r in records), key=lambda r: (r.version, r.build_number))
-    await download_and_extract(Client(), record.url, folder, record.sha256)
+    spec = f"spacy-model-{name} {VERSIONS}"
+    found = await Gateway(folder / "index").query([CHANNEL], ["noarch"], [spec], recursive=False)
+    records = [record for records in found for record in records if record.file_name.endswith(".conda")]
+    if not records:
+        raise UnavailableError(
+            f"There is no spaCy model named {name}, installed or on {CHANNEL}.",
+            "Set RELMAP_SPACY_MODEL to a model such as en_core_web_lg, or to a model's folder.",
+        )
+    record = max(records, key=lambda record: (record.version, record.build_number))
+    archive = folder / "model.conda"
+    console = Console(stderr=True)
+    bar = Progress(*Progress.get_default_columns(), DownloadColumn(), console=console, redirect_stdout=False)
+    with bar, archive.open("wb") as file:
+        task = bar.add_task(f"Downloading {name}", total=record.size)
+        counted = SimpleNamespace(write=lambda chunk: bar.advance(task, file.write(chunk)))
+        await download_to_writer(Client(), record.url, counted)
+    if extract(archive, folder)[0] != record.sha256:
+        raise ValueError("the file's hash is wrong")

@@ -1,0 +1,79 @@
+"""Extraction in several processes, with the same result as in one."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from multiprocessing.connection import Connection
+
+from relmap.errors import UnavailableError
+from relmap.schemas.documents import Document
+from relmap.schemas.extraction import ExtractionOptions
+from relmap.settings import Settings
+from relmap_extractor.core.pipeline import Extraction, Extractor
+
+BATCH_CHARACTERS = 60_000
+BATCHES_AHEAD = 4
+
+_extractor: Extractor
+
+
+def extract_in_processes(
+    documents: Iterable[Document],
+    options: ExtractionOptions,
+    settings: Settings,
+    workers: int,
+    include_rejected: bool = False,
+) -> Generator[Extraction, None, None]:
+    """Like `Extractor.pipe`. It reads only a little ahead, and closing it stops the processes at once."""
+    extractor = Extractor(options, settings)  # faulty options are refused before any process starts
+    batches = _batches(documents)
+    first = list(islice(batches, 2))
+    if workers == 1 or len(first) < 2:
+        yield from extractor.pipe(chain(*first, chain.from_iterable(batches)), include_rejected)
+        return
+    context = multiprocessing.get_context("spawn")
+    lifeline, our_end = context.Pipe(duplex=False)
+    pending: deque[Future[list[Extraction]]] = deque()
+    try:
+        with ProcessPoolExecutor(workers, context, _start, (options, settings, lifeline)) as pool, our_end:
+            for batch in chain(first, batches):
+                pending.append(pool.submit(_extract, batch, include_rejected))
+                if len(pending) > workers * BATCHES_AHEAD:
+                    yield from pending.popleft().result()
+            while pending:
+                yield from pending.popleft().result()
+    except BrokenProcessPool:
+        raise UnavailableError("A worker died, perhaps for lack of memory.", "Try fewer workers.") from None
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        if (size := size + len(document.text) + 100) >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _start(options: ExtractionOptions, settings: Settings, lifeline: Connection) -> None:
+    global _extractor
+
+    def leave_with_parent() -> None:
+        lifeline.poll(None)  # returns when the other end is closed, however that comes about
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    _extractor = Extractor(options, settings)
+
+
+def _extract(batch: list[Document], include_rejected: bool) -> list[Extraction]:
+    return list(_extractor.pipe(batch, include_rejected))
