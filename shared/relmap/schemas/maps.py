@@ -122,6 +122,12 @@ class Fact(Schema):
     new: bool
     sentences: list[Relation]
 
+    @property
+    def marked_relation(self) -> str:
+        """The relation, with a note unless it simply happened."""
+        marks = ["negated"] * self.negated + [self.modality] * (self.modality != "actual")
+        return f"{self.relation} ({', '.join(marks)})" if marks else self.relation
+
 
 class Facts(Page[Fact]):
     """Answers, best supported first."""

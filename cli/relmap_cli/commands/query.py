@@ -1,0 +1,90 @@
+"""`relmap query`: ask a corpus's map who did what to whom."""
+
+import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from relmap_cli import terminal
+
+if TYPE_CHECKING:
+    from relmap.client import Client
+    from relmap.schemas.clusterings import Clustering
+    from relmap.schemas.maps import Fact
+
+Corpus = Annotated[str, typer.Argument(help="The name of a stored corpus.")]
+Subject = Annotated[str | None, typer.Option(help="A name, words of a name, or a type such as ORG.")]
+RelationWord = Annotated[str | None, typer.Option(help="A word such as buy. It finds its whole family.")]
+Day = Annotated[
+    datetime.datetime | None,
+    typer.Option(
+        formats=["%Y-%m-%d"], help="Inclusive: of the document's date, or else of when it was added."
+    ),
+]
+New = Annotated[bool, typer.Option("--new", help="Only the facts that the previous map lacked.")]
+Negated = Annotated[bool, typer.Option("--include-negated", help="Also what is denied.")]
+Possible = Annotated[bool, typer.Option("--include-possible", help="Also what is merely possible.")]
+
+
+def query(
+    corpus: Corpus,
+    subject: Subject = None,
+    relation: RelationWord = None,
+    object: Subject = None,
+    since: Day = None,
+    until: Day = None,
+    new: New = False,
+    include_negated: Negated = False,
+    include_possible: Possible = False,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="The most facts to show.")] = 20,
+    sentences: Annotated[int, typer.Option(min=0, max=20, help="The most sentences for each fact.")] = 1,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answers as JSON.")] = False,
+) -> None:
+    """Ask who did what to whom. Whatever is left out is a blank."""
+    from relmap.schemas.maps import FactQuery
+    from relmap_cli import embedded
+
+    asked = FactQuery(
+        subject=subject,
+        relation=relation,
+        object=object,
+        since=since and since.date(),
+        until=until and until.date(),
+        new=new,
+        include_negated=include_negated,
+        include_possible=include_possible,
+    )
+    with embedded.connect("extractor", "clusterer") as client:
+        answers = client.clusterer.facts(latest_map(client, corpus).id, asked, sentences, limit)
+    if as_json:
+        with terminal.output(None) as stream:
+            stream.write(answers.model_dump_json().encode() + b"\n")
+    elif not answers.items:
+        terminal.note("No fact matches.")
+    else:
+        show_facts(f"{len(answers.items):,} of {answers.total:,} facts", answers.items)
+
+
+def latest_map(client: "Client", corpus: str) -> "Clustering":
+    """A corpus's map, with a warning if it is behind."""
+    latest = client.clusterer.map(corpus)
+    if latest.behind:
+        terminal.note(f"This map is behind its corpus. Refresh it: relmap run --name {corpus!r}")
+    return latest.clustering
+
+
+def show_facts(title: str, facts: "list[Fact]") -> None:
+    header = ["Subject", "Relation", "Object", "Support", "Latest", "Sentences"]
+    rows = [
+        (
+            fact.subject.name,
+            fact.marked_relation,
+            fact.object.name,
+            fact.support,
+            fact.last_date,
+            "\n".join(" ".join(relation.sentence.text.split()) for relation in fact.sentences),
+        )
+        for fact in facts
+    ]
+    width = len(header) - (not any(fact.sentences for fact in facts))
+    terminal.show_table(title, header[:width], [row[:width] for row in rows])

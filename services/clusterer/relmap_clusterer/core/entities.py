@@ -1,0 +1,125 @@
+"""Unify names across documents, where that is unambiguous."""
+
+import functools
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from relmap.schemas.relations import Entity
+
+Name = tuple[str, str]
+"""A name, or its key, and its type."""
+
+Choice = TypeVar("Choice")
+
+_SPELT_OUT = {"corporation": "corp", "incorporated": "inc", "company": "co", "limited": "ltd"}
+_LEGAL_FORM = re.compile(r"(?: (?:and )?(?:inc|corp|co|ltd|llc|lp|plc|ag|sa|nv|ab|spa|gmbh|pty))+$")
+_TRADE = re.compile(
+    r"(?: (?:group|holdings?|industries|international|labs|laboratories|systems|technologies))+"
+)
+
+
+@functools.lru_cache(maxsize=2**17)
+def name_key(name: str) -> str:
+    """The name without what varies freely: case, accents, punctuation, "the" and a possessive."""
+    text = unicodedata.normalize("NFKD", name.casefold()).replace("&", " and ")
+    words = re.findall(r"\w+[+#]*", re.sub(r"['’]s$|[.'’\u0300-\u036f]", "", text))
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    return " ".join(words[:1] + [_SPELT_OUT.get(word, word) for word in words[1:]]) or name
+
+
+def stem(key: str) -> str:
+    """A company's key without its legal form."""
+    return _LEGAL_FORM.sub("", key)
+
+
+def unify(mentions: Iterable[Entity]) -> dict[Name, Name]:
+    """The usual name and type of every name and type among the mentions."""
+    seen = Counter((mention.text, mention.name, mention.type) for mention in mentions)
+    spellings: Counter[Name] = Counter()
+    for (_, name, kind), count in seen.items():
+        spellings[name, kind] += count
+    shortenings = {(name_key(text), stem(name_key(name))) for text, name, _ in seen if text != name}
+
+    keys = {(name, kind): (name_key(name), kind) for name, kind in spellings}
+    for rule in (_stray_types, _legal_forms, functools.partial(_short_forms, shortenings=shortenings)):
+        counts: Counter[Name] = Counter()
+        for spelling, key in keys.items():
+            counts[key] += spellings[spelling]
+        joined = dict(rule(counts))
+        keys = {spelling: joined.get(key, key) for spelling, key in keys.items()}
+
+    def merit(spelling: Name) -> tuple[bool, bool, int, Name]:
+        name, kind = spelling
+        return (
+            name.isupper() and " " in name,
+            kind == "PER" and " " not in name,
+            -spellings[spelling],
+            spelling,
+        )
+
+    usual: dict[Name, str] = {}
+    for spelling in sorted(spellings, key=merit):
+        usual.setdefault(keys[spelling], spelling[0])
+    return {spelling: (usual[key], key[1]) for spelling, key in keys.items()}
+
+
+def _stray_types(counts: Counter[Name]) -> Iterator[tuple[Name, Name]]:
+    """A name that nearly always has one type was mistyped elsewhere."""
+    types: dict[str, dict[str, int]] = defaultdict(dict)
+    for (key, kind), count in counts.items():
+        types[key][kind] = count
+    for key, kinds in types.items():
+        if len(kinds) > 1 and (usual := _dominant(kinds, 0.8)):
+            yield from (((key, kind), (key, usual)) for kind in kinds)
+
+
+def _legal_forms(counts: Counter[Name]) -> Iterator[tuple[Name, Name]]:
+    """Quillon Inc. is Quillon, unless Quillon plc is about as well known."""
+    forms: dict[str, dict[Name, int]] = defaultdict(dict)
+    for (key, kind), count in counts.items():
+        if kind == "ORG" and stem(key) != key:
+            forms[stem(key)][key, kind] = count
+    for bare, names in forms.items():
+        if usual := _dominant(names, 0.75):
+            yield usual, (bare, "ORG")
+
+
+def _short_forms(counts: Counter[Name], shortenings: set[tuple[str, str]]) -> Iterator[tuple[Name, Name]]:
+    """A surname, an acronym or the start of a company's name joins the one name that it can stand for."""
+    fuller: dict[Name, dict[str, int]] = defaultdict(dict)
+    for (key, kind), count in counts.items():
+        words = key.split()
+        if len(words) > 1:
+            for short in {words[0], words[-1]} if kind == "PER" else {words[0], " ".join(words[:2])} - {key}:
+                fuller[short, kind][key] = count
+    for short, key in shortenings:
+        for kind in ("ORG", "LOC"):
+            if short != key and " " not in short and (key, kind) in counts:
+                fuller[short, kind][key] = counts[key, kind]
+
+    joined: dict[Name, Name] = {}
+    for (short, kind), names in fuller.items():
+        full = _dominant(names, 0.9) if (short, kind) in counts else None
+        # A name that is far better known than the longer one is not short for it: Congress, Congress Party.
+        if not full or counts[short, kind] > 20 * names[full]:
+            continue
+        if kind == "PER":
+            fits = full.endswith(f" {short}")
+        elif full.startswith(f"{short} "):
+            fits = kind == "ORG" and (
+                (short, full) in shortenings or bool(_TRADE.fullmatch(full, len(short)))
+            )
+        else:
+            fits = True
+        if fits:
+            joined[short, kind] = full, kind
+    return ((short, joined.get(full, full)) for short, full in joined.items())
+
+
+def _dominant(counts: Mapping[Choice, int], share: float) -> Choice | None:
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] >= share * sum(counts.values()) else None

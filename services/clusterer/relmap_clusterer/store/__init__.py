@@ -1,0 +1,1 @@
+"""The clusterer's tables: immutable snapshots, and each corpus's edits."""

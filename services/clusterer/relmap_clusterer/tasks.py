@@ -1,0 +1,110 @@
+"""The clusterer's job: cluster posted relations or one revision of a corpus, and store the snapshot."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from relmap.client.peer import route
+from relmap.schemas.clusterings import Clustering, ClusteringOptions
+from relmap.schemas.corpora import RelationQuery
+from relmap.schemas.relations import Relation
+from relmap.service.context import Service
+from relmap.service.database import lock, now
+from relmap.service.jobs import JobKind
+from relmap.service.tasks import Task
+from relmap_clusterer.core import lineage, pipeline
+from relmap_clusterer.core.mentions import Mentions, best_first, tabulate
+from relmap_clusterer.store import clusterings
+
+
+class _OvertakenError(Exception):
+    """The corpus's latest map changed while the next was being made from it."""
+
+
+def cluster(task: Task) -> None:
+    options, corpus = ClusteringOptions(**task.job.params["options"]), task.job.params["corpus"]
+    draft = Clustering(
+        id=task.job.id,
+        method=options.method,
+        parameters=options,
+        corpus=corpus,
+        revision=None,
+        relations=0,
+        clusters=0,
+        created_at=now(),
+    )
+    if corpus is None:
+        relations = list(map(Relation.model_validate_json, task.payload.splitlines()))
+    else:
+        relations = []
+        query = RelationQuery(include_rejected=options.include_rejected)
+        with task.context.client.extractor.export(corpus, query) as export:
+            draft.corpus_uid, draft.revision = export.uid, export.revision
+            if _end_if_mapped(task, draft, _latest_map(task, draft)[0]):
+                return None
+            for relation in export.relations:
+                relations.append(relation)
+                task.progress("reading", len(relations), export.total)
+
+    partition = pipeline.cluster(relations, options, task.context.settings, task.progress)
+    relations = best_first(relation for relation in relations if relation.id in partition.assignments)
+    draft.relations, draft.clusters = len(relations), len(partition.clusters)
+    task.progress("storing", 0, None)
+    while True:
+        with suppress(_OvertakenError):
+            return _store(task, draft, relations, partition)
+
+
+def _store(
+    task: Task, draft: Clustering, relations: Sequence[Relation], partition: pipeline.Partition
+) -> None:
+    latest, previous = _latest_map(task, draft, with_mentions=True)
+    if _end_if_mapped(task, draft, latest):
+        return
+    # A map never goes back to an earlier revision.
+    is_map = _wants_map(task, draft, latest) and not (
+        latest and (latest.revision or 0) > (draft.revision or 0)
+    )
+    previous = previous if is_map else None
+    if previous:
+        partition = lineage.inherit(partition, previous)
+    packed = clusterings.pack(tabulate(relations, partition, previous), relations, partition.clusters)
+    place = {"is_map": is_map, "previous": latest.id if latest and is_map else None, "created_at": now()}
+    with task.commit(_url(draft)) as connection:
+        if is_map and draft.corpus:
+            lock(connection, f"map of {draft.corpus}")
+            if clusterings.latest_map(connection, draft.corpus, draft.corpus_uid) != latest:
+                raise _OvertakenError
+        clusterings.add(connection, draft.model_copy(update=place), packed)
+
+
+def _latest_map(
+    task: Task, draft: Clustering, with_mentions: bool = False
+) -> tuple[Clustering | None, Mentions | None]:
+    with task.context.database.read() as connection:
+        latest = clusterings.latest_map(connection, draft.corpus, draft.corpus_uid) if draft.corpus else None
+        return latest, clusterings.mentions(connection, latest.id) if latest and with_mentions else None
+
+
+def _wants_map(task: Task, draft: Clustering, latest: Clustering | None) -> bool:
+    if task.job.params["as_map"] is not None:
+        return bool(task.job.params["as_map"])
+    usual = (ClusteringOptions(), latest and latest.parameters)
+    return draft.corpus is not None and draft.parameters in usual
+
+
+def _end_if_mapped(task: Task, draft: Clustering, latest: Clustering | None) -> bool:
+    """Answer with the present map if it is the one asked for: making it again would wipe out its news."""
+    if not latest or not _wants_map(task, draft, latest) or latest.parameters != draft.parameters:
+        return False
+    if (latest.revision or 0) < (draft.revision or 0):
+        return False
+    with task.commit(_url(latest)):
+        return True
+
+
+def _url(clustering: Clustering) -> str:
+    return route("/v1/clusterings/{}", clustering.id)
+
+
+SERVICE = Service("clusterer", Path(__file__).parent / "migrations", {"cluster": JobKind(cluster)})

@@ -1,0 +1,187 @@
+import csv
+import io
+import json
+import re
+
+import httpx
+import pytest
+
+from relmap.errors import InputError, NotFoundError
+from relmap.schemas.clusterings import ClusteringOptions
+from relmap.schemas.maps import FactQuery, HideFact, HideType, MergeNames, RenameType
+from tests.clusterer.claims import claim
+
+PAPER = ClusteringOptions(method="paper")
+FIRST = ["Quillon bought Tarnwick.", "Ostrel was acquired by Quillon Inc.", "Borg sued Varra."]
+SECOND = [
+    "Tarnwick was bought by Quillon.",
+    "Varra acquired Marlin.",
+    "Marlin acquired Borg.",
+    "Borg paid Ostrel.",
+]
+
+
+def add(client, corpus, texts, date=None):
+    documents = [
+        {
+            "id": text,
+            "text": text,
+            "date": date,
+            "entities": [
+                {"start": name.start(), "end": name.end(), "type": "ORG"}
+                for name in re.finditer(r"[A-Z]\w+( Inc)?", text)
+            ],
+        }
+        for text in texts
+    ]
+    client.extractor.wait(client.extractor.add_documents(corpus, documents))
+
+
+def cluster(client, source, *options, **more):
+    return client.clusterer.wait(client.clusterer.cluster(source, *options, **more)).result_id
+
+
+def pairs(client, clustering, **query):
+    return {
+        (f.subject.name, f.object.name) for f in client.clusterer.facts(clustering, FactQuery(**query)).items
+    }
+
+
+@pytest.fixture(scope="module")
+def http(services):
+    with httpx.Client(base_url=services.clusterer_url, timeout=60, trust_env=False) as http:
+        yield http
+
+
+def test_posted_relations(client, http):
+    relations = [claim(f"Firm {n}", "bought" if n % 3 else "sued", "Nul\0 \u2028Ltd") for n in range(40)]
+    relations[0].id = "a/b?c#%"
+    made = cluster(client, relations, PAPER)
+    summary = client.clusterer.clustering(made)
+    assert (summary.relations, summary.clusters, summary.corpus, summary.is_map) == (40, 2, None, False)
+    assignments = client.clusterer.assignments(made)
+    for each in client.clusterer.clusters(made):
+        assert list(assignments.values()).count(each.id) == each.size
+        assert {assignments[example.id] for example in each.examples} == {each.id}
+        assert client.clusterer.relation_type(made, each.id).size == each.size
+    assert {r.id: r for r in client.clusterer.relations(made)} == {r.id: r for r in relations}
+    assert client.clusterer.relations_by_id(made, ["nothing", "a/b?c#%"]) == relations[:1]
+    assert client.clusterer.sentences(made, fact="a/b?c#%").items == relations[:1]
+    graph = client.clusterer.graph(made)
+    assert sorted(map(len, graph.nodes)) == [14, 26]
+    assert http.get(f"/v1/clusterings/{made}/graph").json()["nodes"] == graph.nodes
+
+    assert made in [each.id for each in client.clusterer.clusterings()]
+    client.clusterer.delete_clustering(made)
+    with pytest.raises(NotFoundError, match=made):
+        client.clusterer.facts(made)
+
+
+def test_no_relations_make_an_empty_clustering(client, http):
+    path = f"/v1/clusterings/{cluster(client, [])}"
+    for part in ("clusters", "facts", "types", "type-pairs", "entities", "sentences", "relations"):
+        assert http.get(f"{path}/{part}").json()["items"] == []
+    assert http.get(f"{path}/assignments").json() == {}
+    assert (
+        http.get(f"{path}/graph").json() == http.get(f"{path}/network").json() == {"nodes": [], "edges": []}
+    )
+
+
+def test_bad_requests_name_their_cause(client, http):
+    with pytest.raises(NotFoundError, match="nowhere"):
+        client.clusterer.cluster("nowhere")
+    with pytest.raises(NotFoundError, match="nowhere"):
+        client.clusterer.map("nowhere")
+    with pytest.raises(InputError, match="have the id"):
+        client.clusterer.cluster([claim("Ash", "sued", "Birch")] * 2)
+    assert "either" in http.post("/v1/clusterings", json={}).json()["detail"]
+    path = f"/v1/clusterings/{cluster(client, [claim('Ash', 'sued', 'Birch')], PAPER)}"
+    for name, value in {"since": "May", "subject": "x" * 501, "cursor": "-1", "new": "perhaps"}.items():
+        answer = http.get(f"{path}/facts", params={name: value})
+        assert (answer.status_code, answer.json()["field"]) == (422, name)
+    for odd in ("\0", "(", "%", "'s", " ", "R&D"):
+        assert http.get(f"{path}/facts", params={"subject": odd, "relation": odd}).status_code == 200
+        assert http.get(f"{path}/export", params={"type": odd}).status_code == 404
+    assert http.get(f"{path}/facts?cursor={'9' * 15}").json()["items"] == []
+
+
+def test_the_weekly_routine(client):
+    clusterer = client.clusterer
+    add(client, "watch", FIRST, "2024-05-01")
+    first = cluster(client, "watch")
+    assert pairs(client, first, relation="buy") == {("Quillon", "Tarnwick"), ("Quillon", "Ostrel")}
+    assert (clusterer.map("watch").behind, clusterer.news(first).facts.total) == (False, 0)
+
+    untouched = clusterer.assignments(first), list(clusterer.clusters(first))
+    [bought] = clusterer.facts(first, FactQuery(object="Tarnwick")).items
+    [sued] = clusterer.facts(first, FactQuery(relation="sue")).items
+    clusterer.edit("watch", RenameType(type=bought.type_id, name="Deals"))
+    hide = clusterer.edit("watch", HideType(type=sued.type_id))
+    clusterer.edit("watch", MergeNames(name="Ostrel", into="Tarnwick"))
+    assert pairs(client, first) == {("Quillon", "Tarnwick")}
+    assert (clusterer.assignments(first), list(clusterer.clusters(first))) == untouched
+
+    add(client, "watch", SECOND, "2024-05-08")
+    studies = [cluster(client, "watch", PAPER), cluster(client, "watch", as_map=False)]
+    assert (clusterer.map("watch").clustering.id, clusterer.map("watch").behind) == (first, True)
+    assert all(("Borg", "Varra") in pairs(client, study) for study in studies)
+
+    second = cluster(client, "watch")
+    news = clusterer.news(second)
+    new = {("Varra", "Marlin"), ("Marlin", "Borg"), ("Borg", "Tarnwick")}
+    assert (news.previous, {(f.subject.name, f.object.name) for f in news.facts.items}) == (first, new)
+    assert pairs(client, second, since="2024-05-02") == new | {("Quillon", "Tarnwick")}
+    deals = clusterer.relation_type(second, bought.type_id)
+    assert (deals.name, deals.new, deals.size >= 3) == ("Deals", False, True)
+    assert cluster(client, "watch") == second
+
+    assert ("Borg", "Varra") not in pairs(client, second)
+    clusterer.undo("watch", hide.id)
+    assert ("Borg", "Varra") in pairs(client, second)
+    assert [edit.change.kind for edit in clusterer.edits("watch")] == ["merge_names", "rename_type"]
+    with pytest.raises(NotFoundError, match=hide.id):
+        clusterer.undo("watch", hide.id)
+
+
+def test_a_map_outlives_its_corpus_and_a_namesake_starts_afresh(client):
+    add(client, "again", FIRST)
+    old = cluster(client, "again")
+    client.clusterer.edit("again", HideFact(fact=client.clusterer.facts(old).items[0].id))
+    client.extractor.delete_corpus("again")
+    assert client.clusterer.map("again").behind is None
+    assert len(pairs(client, old)) == 2
+
+    add(client, "again", FIRST)
+    with pytest.raises(NotFoundError, match="no map"):
+        client.clusterer.map("again")
+    new = cluster(client, "again")
+    assert (len(pairs(client, new)), client.clusterer.clustering(new).previous) == (3, None)
+    assert client.clusterer.edits("again") == []
+    client.clusterer.delete_map("again")
+    assert list(client.clusterer.clusterings("again")) == []
+
+
+@pytest.mark.parametrize("store_settings", ["sqlite"], indirect=True)
+def test_query_and_export_commands(client, services, relmap, tmp_path):
+    def run(*arguments):
+        urls = {f"RELMAP_{name.upper()}": url for name, url in services if name.endswith("or_url")}
+        return relmap(*arguments, RELMAP_CLUSTERER_URL=services.clusterer_url, **urls)
+
+    add(client, "desk", FIRST)
+    cluster(client, "desk")
+    add(client, "desk", SECOND)
+    done = run("query", "desk", "--relation", "buy", "--object", "Ostrel")
+    assert "Ostrel was acquired by Quillon Inc." in done.stdout
+    assert "behind" in done.stderr
+    assert json.loads(run("query", "desk", "--json").stdout)["total"] == 3
+
+    rows = csv.DictReader(io.StringIO(run("export", "desk", "--subject", "Borg").stdout))
+    assert [row["object"] for row in rows] == ["Varra"]
+    for name, start in {"map.graphml": "<?xml", "map.html": "<!doctype html"}.items():
+        assert run("export", "desk", "-o", name).returncode == 0
+        text = (tmp_path / name).read_text()
+        assert text.lower().startswith(start)
+        assert "Tarnwick" in text
+    assert ".graphml" in run("export", "desk", "-o", "map.xls").stderr
+    assert run("export", "nowhere", "-o", "map.csv").returncode == 1
+    assert not (tmp_path / "map.csv").exists()

@@ -1,0 +1,138 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relmap.errors import InputError, NotFoundError
+from relmap.schemas.maps import HideFact, HideType, MergeNames, MergeTypes, RenameType
+from relmap_clusterer.core import relation_types
+from relmap_clusterer.core.changes import make_rule
+from relmap_clusterer.core.fact_map import Window
+from relmap_clusterer.core.lineage import inherit
+from relmap_clusterer.core.mentions import tabulate
+from relmap_clusterer.core.naming import describe
+from tests.clusterer.claims import answers, claim, make_map, pairs, partition
+
+FIRST = [
+    claim("Quillon", "bought", "Tarnwick"),
+    claim("Quillon", "bought", "Ostrel", modality="announced"),
+    claim("Big Q", "swallowed", "Tarnwick"),
+    claim("Borg", "sued", "Varra"),
+    claim("Borg", "told", "Wire"),
+]
+LATER = [
+    *FIRST,
+    claim("Tarnwick", "acquired by", "Quillon Inc", document="later"),
+    claim("Quillon", "bought", "Ostrel", document="later"),
+    claim("Varra", "told", "Wire", document="later"),
+    claim("Varra", "hired", "Oren Dask/PER", document="later"),
+]
+
+
+def type_id(relations, name):
+    return next(cluster.id for cluster in partition(relations).clusters if cluster.name == name)
+
+
+def rules(relations, *changes):
+    made = []
+    for change in changes:
+        made.append(make_rule(make_map(relations, made), change)[0])
+    return made
+
+
+def sizes(fact_map, **options):
+    return {found.name: found.size for found in relation_types.search(fact_map, Window(), **options).items}
+
+
+def test_news_is_what_the_previous_map_lacked_or_only_had_as_announced():
+    first = make_map(FIRST)
+    assert not pairs(first, new=True)
+    later = make_map(LATER, previous=first)
+    assert pairs(later, new=True) == {("Quillon", "Ostrel"), ("Varra", "Wire"), ("Varra", "Oren Dask")}
+    assert sizes(later, new=True) == {"hired": 1, "acquired by": 1}
+
+
+def test_regrouping_is_no_news():
+    regrouped = make_map(FIRST, previous=make_map(FIRST, families={"sue": "buy", "told": "buy"}))
+    assert not pairs(regrouped, new=True)
+    assert not sizes(regrouped, new=True)
+
+
+def test_a_renamed_type_is_found_by_its_name():
+    edited = make_map(LATER, rules(FIRST, RenameType(type=type_id(FIRST, "sued"), name="Litigation")))
+    [fact] = answers(edited, relation="litigation")
+    assert (fact.relation, fact.type_name, fact.subject.name) == ("Litigation", "Litigation", "Borg")
+    assert answers(edited, relation="sue") == [fact]
+
+
+def test_merged_types_and_names_make_one_fact():
+    merge = MergeTypes(type=type_id(FIRST, "swallowed"), into=type_id(FIRST, "bought"))
+    edited = make_map(LATER, rules(FIRST, merge, MergeNames(name="big q", into="Quillon")))
+    [fact] = answers(edited, subject="Big Q", relation="swallowed", object="Tarnwick")
+    assert (fact.subject.name, fact.support) == ("Quillon", 3)
+    assert sizes(edited)["bought"] == 4
+    assert "swallowed" not in sizes(edited)
+
+
+def test_a_hidden_fact_stays_hidden_in_new_words():
+    edited = make_map(LATER, rules(FIRST, HideFact(fact=FIRST[0].id)))
+    assert pairs(edited, subject="Quillon") == {("Quillon", "Ostrel")}
+    assert "acquired by" not in sizes(edited)
+
+
+def test_a_hidden_type_stays_hidden_when_another_absorbs_it():
+    hide = rules(FIRST, HideType(type=type_id(FIRST, "told")))
+    for families in ({}, {"told": "buy"}):
+        edited = make_map(LATER, hide, families=families)
+        assert not pairs(edited, object="Wire")
+        assert sizes(edited)["bought"] == 3
+
+
+def test_undoing_an_earlier_merge_frees_its_type():
+    sued, told = type_id(FIRST, "sued"), type_id(FIRST, "told")
+    merge, hide = rules(FIRST, MergeTypes(type=sued, into=told), HideType(type=told))
+    assert not pairs(make_map(FIRST, [merge, hide]), subject="Borg")
+    assert pairs(make_map(FIRST, [hide]), subject="Borg") == {("Borg", "Varra")}
+
+
+def test_merging_a_surname_leaves_the_place():
+    names = ["Lincoln/PER", "Lincoln/LOC", "Abe Lincoln/PER", "Ann Lincoln/PER"]
+    relations = [claim(name, "sued", f"Firm {number}") for number, name in enumerate(names)]
+    edited = make_map(relations, rules(relations, MergeNames(name="Lincoln", into="Abe Lincoln")))
+    assert pairs(edited, subject="Abe Lincoln") == {("Abe Lincoln", "Firm 0"), ("Abe Lincoln", "Firm 2")}
+
+
+def test_an_edit_needs_a_target():
+    sued = type_id(FIRST, "sued")
+    for change in (HideFact(fact="x"), HideType(type="x"), MergeNames(name="Borg", into="Nobody")):
+        with pytest.raises(NotFoundError):
+            rules(FIRST, change)
+    for change in (MergeTypes(type=sued, into=sued), MergeNames(name="Borg", into="borg inc")):
+        with pytest.raises(InputError):
+            rules(FIRST, change)
+    with pytest.raises(NotFoundError):
+        rules(
+            FIRST,
+            MergeTypes(type=sued, into=type_id(FIRST, "told")),
+            MergeTypes(type=type_id(FIRST, "told"), into=sued),
+        )
+
+
+def test_a_type_keeps_its_id_and_name_when_another_wording_overtakes():
+    later = FIRST + [claim("Borg", "acquired", f"Firm {number}") for number in range(5)]
+    assert partition(later).clusters[0].name == "acquired"
+    largest = inherit(partition(later), make_map(FIRST).mentions).clusters[0]
+    assert (largest.id, largest.name, largest.size) == (type_id(FIRST, "bought"), "bought", 7)
+
+
+labellings = st.lists(st.tuples(st.sampled_from(["bought", "sued"]), st.integers(0, 3), st.integers(0, 3)))
+
+
+@given(labellings)
+def test_inheriting_changes_no_cluster(rows):
+    relations = [claim("Ash", phrase, "Birch", document=str(n)) for n, (phrase, _, _) in enumerate(rows)]
+    before, after = (describe(relations, [row[column] for row in rows]) for column in (1, 2))
+    heirs = inherit(after, tabulate(relations, before))
+    renamed = {old.id: new.id for old, new in zip(after.clusters, heirs.clusters, strict=True)}
+    assert len(set(renamed.values())) == len(renamed)
+    assert heirs.assignments == {relation: renamed[old] for relation, old in after.assignments.items()}
+    assert inherit(after, tabulate(relations, heirs)) == heirs
