@@ -31,7 +31,7 @@ def connect(*services: str) -> Iterator[Client]:
 def reach(*services: str, private: bool = True) -> Iterator[Settings]:
     """Settings under which the services answer. Private ones take a key that only this process knows."""
     settings = Settings()
-    if is_remote(settings):
+    if is_remote():
         yield settings
         return
     from relmap.service import logs
@@ -43,8 +43,9 @@ def reach(*services: str, private: bool = True) -> Iterator[Settings]:
         yield served
 
 
-def is_remote(settings: Settings) -> bool:
-    return any(f"{service}_url" in settings.model_fields_set for service in SERVICES)
+def is_remote() -> bool:
+    """Whether the user has given the address of a service."""
+    return not Settings().model_fields_set.isdisjoint(f"{service}_url" for service in SERVICES)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The `relmap` command."""
 
+import os
 import signal
 import sys
 from importlib import import_module
@@ -45,6 +46,9 @@ def make_cli() -> typer.Typer:
 
 
 def main() -> None:
+    os.environ.setdefault(
+        "OPENBLAS_THREAD_TIMEOUT", "4"
+    )  # idle BLAS threads would spin on the other workers' cores
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         make_cli()()

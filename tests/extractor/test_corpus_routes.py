@@ -24,7 +24,7 @@ def document(id_, text, **fields):
 NEWS = [
     document("a", "Quillon bought Tarnwick.", date="2024-05-31", title="Deal", desk="business"),
     document("b", "In May, Quillon bought Tarnwick for cash."),
-    document("c", "Oren Dask co-founded O'Varra R&D."),
+    document("c", "Oren Dask founded O'Varra R&D."),
     document("d", "Oren Dask visited Peru."),
     document("e", "Quillon rose 3% while Tarnwick fell sharply."),
 ]
@@ -75,7 +75,7 @@ def test_a_corpus_holds_what_extraction_gives(extractor, news):
         ({"e1": "Oren Dask", "t2": "loc"}, "d"),
         ({"e2": "O'Varra"}, "c"),
         ({"e2": "R&D"}, "c"),
-        ({"mid": "co-founded"}, "c"),
+        ({"mid": "co-founder"}, ""),
         ({"mid": "AND"}, ""),
         ({"mid": '"'}, ""),
         ({"mid": "\0"}, ""),

@@ -9,7 +9,10 @@ from relmap.errors import InputError
 from relmap_cli.commands.serve import ServiceName
 
 
-def worker(service: Annotated[ServiceName, typer.Argument(help="Whose jobs to work on.")]) -> None:
+def worker(
+    service: Annotated[ServiceName, typer.Argument(help="Whose jobs to work on.")],
+    processes: Annotated[int, typer.Option(min=1, help="Tasks to work on at once.")] = 1,
+) -> None:
     """Work on a service's jobs, through Celery and Redis."""
     from relmap.service import celery_queue, logs
     from relmap.settings import Settings
@@ -21,4 +24,4 @@ def worker(service: Annotated[ServiceName, typer.Argument(help="Whose jobs to wo
             "Without it, `relmap serve` does the jobs itself.",
         )
     logs.configure()
-    celery_queue.run_worker(import_module(f"relmap_{service}.tasks").SERVICE, settings)
+    celery_queue.run_worker(import_module(f"relmap_{service}.tasks").SERVICE, settings, processes)

@@ -48,7 +48,7 @@ class CeleryQueue:
         self._app.close()
 
 
-def run_worker(service: Service, settings: Settings) -> None:
+def run_worker(service: Service, settings: Settings, processes: int) -> None:
     """Work on a service's tasks until stopped."""
     app = _celery(service, settings)
     context = Context(service, settings)
@@ -63,11 +63,15 @@ def run_worker(service: Service, settings: Settings) -> None:
                 execute(child_context(), lease)
 
     app.task(name=TASK)(work)
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    alive = settings.data_dir / "worker-alive"  # for a container's health check
     with ExitStack() as stack:
         # Workers feed the queue too, so that jobs go on while the API is down.
-        signals.worker_ready.connect(lambda **_: stack.enter_context(dispatching(context)), weak=False)
+        signals.worker_ready.connect(
+            lambda **_: stack.enter_context(dispatching(context, alive.touch)), weak=False
+        )
         signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from replacing ours
-        concurrency = f"--concurrency={settings.workers or 1}"
+        concurrency = f"--concurrency={processes}"
         app.worker_main(
             ["--quiet", "worker", concurrency, "--without-gossip", "--without-mingle", "--without-heartbeat"]
         )

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -21,7 +21,7 @@ class Workers(Protocol):
 
 
 @contextmanager
-def dispatching(context: Context) -> Iterator[None]:
+def dispatching(context: Context, on_success: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Feed the workers when work arrives, and twice a second for lost messages and expired leases."""
     workers: Workers
     if context.settings.broker_url:
@@ -40,6 +40,7 @@ def dispatching(context: Context) -> Iterator[None]:
             context.work_arrived.clear()
             try:
                 workers.feed()
+                on_success()
                 failing = False
             except Exception as error:
                 if not failing:

@@ -13,6 +13,7 @@ from relmap.service.context import refuse_if_peer_uses
 from relmap.service.jobs import Submission
 from relmap.service.paging import Paging
 from relmap.service.routing import Ctx, Submit, make_router
+from relmap_extractor.core.analyzer import check_options
 from relmap_extractor.store import corpora, tables
 from relmap_extractor.tasks import chunks
 
@@ -38,7 +39,7 @@ def get_corpus(context: Ctx, name: str) -> Corpus:
 def create_corpus(context: Ctx, name: Name, options: ExtractionOptions) -> Corpus:
     """Make an empty corpus with these options. Posting documents makes one with the defaults."""
     with context.database.write() as connection:
-        corpora.ensure(connection, context.jobs, name, options)
+        corpora.ensure(connection, context, name, options)
         return corpora.describe(corpora.find(connection, name))
 
 
@@ -66,6 +67,7 @@ def reprocess_corpus(context: Ctx, submit: Submit, name: str, options: Extractio
             rows = connection.execute(query.where(tables.is_live(corpora.find(connection, name).key))).all()
         yield from ((json.dumps(id_).encode(), size) for id_, size in rows)
 
+    check_options(options, context.settings)
     params = {"corpus": name, "options": options.model_dump()}
     submission = Submission("reprocess", chunks(ids()), params, [corpora.resource(name)])
     return submit(submission, prepare)

@@ -28,7 +28,7 @@ def add_documents(context: Ctx, submit: Submit, name: Name, posted: uploads.Post
         for job in context.jobs.using(connection, corpora.resource(name)):
             if job.kind == "reprocess":
                 raise in_use("extractor", job.id, corpora.resource(name))
-        corpora.ensure(connection, context.jobs, name, posted.options)
+        corpora.ensure(connection, context, name, posted.options)
 
     total, failed, failures = 0, 0, list[Failure]()
     with TemporaryFile() as spool:  # so that files are parsed before the transaction begins

@@ -2,19 +2,20 @@
 
 import json
 import uuid
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Any
 
 import sqlalchemy as sa
 
 from relmap.errors import ConflictError, NotFoundError
-from relmap.schemas.corpora import Corpus, FunnelRow
+from relmap.schemas.corpora import Corpus
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
+from relmap.service.context import Context
 from relmap.service.database import lock, now
-from relmap.service.jobs import Jobs
+from relmap_extractor.core.analyzer import check_options
+from relmap_extractor.core.funnel import funnel
 from relmap_extractor.core.heuristics import mark_repeats
-from relmap_extractor.core.pipeline import STEPS
 from relmap_extractor.store.blocks import encode, lines
 from relmap_extractor.store.tables import blocks, corpora, documents, is_live
 
@@ -38,9 +39,11 @@ def find(connection: sa.Connection, name: str, for_update: bool = False) -> Any:
     return row
 
 
-def ensure(connection: sa.Connection, jobs: Jobs, name: str, options: ExtractionOptions | None) -> None:
+def ensure(connection: sa.Connection, context: Context, name: str, options: ExtractionOptions | None) -> None:
     """Make a corpus if it is new. One that holds documents keeps its options."""
-    jobs.hold_submissions(connection)
+    if options:
+        check_options(options, context.settings)
+    context.jobs.hold_submissions(connection)
     row = connection.execute(corpora.select().filter_by(name=name)).first()
     if row is None:
         values = {"name": name, "uid": uuid.uuid4().hex, "revision": 0, "documents": 0, "tally": []}
@@ -51,7 +54,7 @@ def ensure(connection: sa.Connection, jobs: Jobs, name: str, options: Extraction
         }
         connection.execute(corpora.insert(), values)
     elif options is not None and options != ExtractionOptions(**row.options):
-        if row.documents or jobs.using(connection, resource(name)):
+        if row.documents or context.jobs.using(connection, resource(name)):
             raise ConflictError(
                 f"The corpus {name!r} was made with other options.",
                 "Leave the options out, or reprocess the corpus under the new ones.",
@@ -104,14 +107,6 @@ def _mark_repeats(connection: sa.Connection, corpus: int) -> None:
 
 
 def describe(row: Any) -> Corpus:
-    dropped: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for type_pair, step, count in row.tally:
-        dropped[type_pair][step] = count
-    steps = [step for step in STEPS if any(step in counts for counts in dropped.values())]
-    funnel = []
-    for type_pair, counts in dropped.items():
-        left = counts.total()
-        after = {step: (left := left - counts[step]) for step in steps}
-        funnel.append(FunnelRow(type_pair=type_pair, candidates=counts.total(), after=after, kept=counts[""]))
-    totals = {"relations": sum(r.kept for r in funnel), "candidates": sum(r.candidates for r in funnel)}
-    return Corpus.model_validate({**row._mapping, **totals, "funnel": funnel})
+    rows = funnel(row.tally)
+    totals = {"relations": sum(r.kept for r in rows), "candidates": sum(r.candidates for r in rows)}
+    return Corpus.model_validate({**row._mapping, **totals, "funnel": rows})

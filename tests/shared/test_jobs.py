@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from fastapi.testclient import TestClient
+
+from relmap.errors import ConflictError
+from relmap.service.context import Context
+from relmap.service.jobs import Submission
+from relmap.service.leases import LeaseLostError
+from relmap.service.tasks import Task, execute
+from relmap.settings import Settings
+from tests.programs import Redis, eventually
+from tests.shared.toy_service import SERVICE, create_app
+
+
+@pytest.fixture(scope="module", params=["local", "celery"])
+def api(request, tmp_path_factory):
+    """One worker process: on the local pool with SQLite, or on Celery with Redis and PostgreSQL."""
+    values = {
+        "data_dir": tmp_path_factory.mktemp("toy"),
+        "lease_seconds": 2,
+        "workers": 1,
+        "max_queued_jobs": 3,
+    }
+    with ExitStack() as stack:
+        if request.param == "celery":
+            stack.callback((redis := Redis()).stop)
+            values |= {
+                "broker_url": redis.url,
+                "database_url": request.getfixturevalue("postgres").new_database(),
+            }
+            environment = os.environ | {
+                f"RELMAP_{name.upper()}": str(value) for name, value in values.items()
+            }
+            command = [sys.executable, "-m", "tests.shared.toy_service", "1"]
+            worker = stack.enter_context(
+                subprocess.Popen(command, env=environment, cwd=request.config.rootpath)
+            )
+            stack.callback(worker.terminate)
+        yield stack.enter_context(TestClient(create_app(Settings(**values)), base_url="http://localhost"))
+
+
+def start(api, *actions):
+    return api.post("/v1/toys", json=actions).json()["id"]
+
+
+def outcome(api, job):
+    return api.get(f"/v1/jobs/{job}", params={"wait": 120}).json()
+
+
+def test_a_job_succeeds_when_all_its_tasks_have(api):
+    job = outcome(api, start(api, "pass", "pass", "pass"))
+    assert (job["status"], job["result_url"], job["progress"]["done"]) == ("succeeded", "/result", 3)
+    assert api.delete(f"/v1/jobs/{job['id']}").status_code == 204
+    assert api.get(f"/v1/jobs/{job['id']}").status_code == 404
+
+
+def test_an_error_fails_the_job_with_its_message(api):
+    job = outcome(api, start(api, "refuse", "pass"))
+    assert (job["status"], job["error"]) == ("failed", "That cannot be done. Ask for less.")
+
+
+def test_a_job_that_kills_its_worker_fails_after_three_attempts(api, tmp_path):
+    job = outcome(api, start(api, f"die {tmp_path / 'attempts'}"))
+    assert (job["status"], (tmp_path / "attempts").read_text()) == ("failed", "xxx")
+    assert "died 3 times" in job["error"]
+    assert outcome(api, start(api, "pass"))["status"] == "succeeded"
+
+
+def test_a_small_job_passes_a_large_one(api, tmp_path):
+    log = tmp_path / "log"
+    large = start(api, f"block {tmp_path / 'go'}", *[f"log {log}"] * 5)
+    small = start(api, f"log {log}")
+    (tmp_path / "go").touch()
+    assert outcome(api, large)["status"] == "succeeded"
+    assert log.read_text().split() == [small] + [large] * 5
+
+
+def test_cancel_frees_the_worker_and_a_full_queue_refuses_more(api, tmp_path):
+    jobs = [start(api, f"block {tmp_path / 'never'}") for _ in range(3)]
+    eventually(lambda: api.get(f"/v1/jobs/{jobs[0]}").json()["progress"]["stage"] == "blocking")
+    assert api.post("/v1/toys", json=["pass"]).status_code == 429
+    assert api.delete(f"/v1/jobs/{jobs[0]}").status_code == 409
+    assert len(api.get("/v1/jobs", params={"uses": "box"}).json()["items"]) == 3
+    metrics = api.get("/metrics").text
+    assert "relmap_queue_depth 3.0" in metrics
+    assert "relmap_oldest_job_age_seconds 0.0\n" not in metrics
+    assert {api.post(f"/v1/jobs/{job}/cancel").json()["status"] for job in jobs} == {"canceled"}
+    assert outcome(api, start(api, "pass"))["status"] == "succeeded"
+
+
+def test_a_task_delivered_twice_is_committed_once(store_settings):
+    context = Context(SERVICE, store_settings)
+    context.migrate()
+    with context.database.write() as connection:
+        job = context.jobs.submit(connection, Submission("toy", [b"pass", b"pass"], uses=["box"]))
+    with context.database.write() as connection, pytest.raises(ConflictError):
+        context.jobs.refuse_if_used(connection, "box")
+
+    stale = Task(context, lease := context.leases.claim())
+    context.leases.release(lease)  # as when its worker stalls
+    execute(context, again := context.leases.claim())
+    execute(context, again)
+    with pytest.raises(LeaseLostError), stale.commit("/stale", done=1):
+        pass
+    assert context.jobs.get(job.id).progress.done == 1
+
+    execute(context, context.leases.claim())
+    assert context.leases.claim() is None
+    assert (context.jobs.get(job.id).status, context.jobs.get(job.id).progress.done) == ("succeeded", 2)
