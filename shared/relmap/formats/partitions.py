@@ -4,8 +4,10 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,8 +21,11 @@ Assignment = tuple[int, str, str]
 
 _ITEM = re.compile(r"(?i)(item|relation|instance|node|doc|document|pair|sample)?[ _-]?id|item|node|member")
 _CLUSTER = re.compile(r"(?i)(cluster|label|class|group|category|community)([ _-]?(id|name|label))?")
-_MCL_NAME = re.compile(r"^out\.|\.mcl$|\.I\d+$")
-_CELL = r"""[^\s"'#=+@{0}][^\n\r\t"{0}]*+(?<!\s)"""
+_MCL_NAME = re.compile(r"\.(mcl|I\d+)$")
+_CELL = r"""[^\s"'#=+@{0}][^\n\r\t"{0}]*+(?<!\s)(?<!\.0)"""
+"""A cell that needs no cleaning."""
+_WHOLE = re.compile(r"^(-?\d+)\.0$")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _HEADER = "A table needs a header with the columns `id` and `cluster`."
 
 
@@ -36,7 +41,7 @@ def read_partition(path: Path, notify: Notify = str) -> dict[str, str]:
 def parse_partition(data: bytes, name: str, notify: Notify = str) -> dict[str, str]:
     """The same, for the content of a file of that name."""
     try:
-        text = decode(data)
+        text = unicodedata.normalize("NFC", decode(data))
         partition = _plain_table(text) or _distinct(_assignments(text, Path(name).name, notify))
         if not partition:
             raise InputError("There are no items.", "Give one row for each: its id and its cluster.")
@@ -44,6 +49,8 @@ def parse_partition(data: bytes, name: str, notify: Notify = str) -> dict[str, s
         raise type(error)(
             f"{name}{', ' if error.cause.startswith('line') else ': '}{error.cause}", error.remedy
         ) from None
+    for doubt in islice(_doubts(set(partition.values())), 3):
+        notify(f"{name}: {doubt}")
     return partition
 
 
@@ -63,6 +70,17 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
+def _doubts(labels: set[str]) -> Iterator[str]:
+    """Labels are taken as written, though these may be slips of the hand."""
+    spellings: dict[str, str] = {}
+    for label in sorted(labels):
+        plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+        if plain in ("n/a", "na", "nan", "null", "none", "?", "-"):
+            yield f"{label!r} is taken for a cluster. If it means no label, delete those rows."
+        elif (other := spellings.setdefault(plain, label)) != label:
+            yield f"{other!r:.80} and {label!r:.80} are taken for two clusters."
+
+
 def _plain_table(text: str) -> dict[str, str] | None:
     """A table as programs write it, split in bulk: ten times as fast as row by row. None for any other."""
     header, _, body = text.replace("\r\n", "\n").partition("\n")
@@ -74,7 +92,7 @@ def _plain_table(text: str) -> dict[str, str] | None:
         return None
     cells = body.replace("\n", mark).split(mark)
     partition = dict(zip(cells[::2], cells[1::2], strict=True))
-    return partition if 2 * len(partition) == len(cells) else None
+    return partition if 2 * len(partition) == len(cells) and header.split(mark)[0] not in partition else None
 
 
 def _assignments(text: str, name: str, notify: Notify) -> Iterable[Assignment]:
@@ -83,12 +101,13 @@ def _assignments(text: str, name: str, notify: Notify) -> Iterable[Assignment]:
     if text.startswith(("(mclheader", "# cline")):
         raise InputError("This is mcl's matrix format.", "Run mcl with --abc, or convert it with mcxdump.")
     lines = list(io.StringIO(text, newline=""))
-    if table := read_table(lines, lambda cells: _columns(cells) is not None):
+    named_mcl = _MCL_NAME.search(name)
+    if not named_mcl and (table := read_table(lines, lambda cells: _columns(cells) is not None)):
         return _table(*table)
     clusters = [[item for item in map(str.strip, line.split("\t")) if item] for line in lines]
     widths, items = set(map(len, clusters)) - {0}, [item for cluster in clusters for item in cluster]
     distinct = len(set(items)) == len(items)
-    if _MCL_NAME.search(name) or max(widths, default=3) > 2 or (widths == {1, 2} and distinct):
+    if named_mcl or max(widths, default=3) > 2 or (widths == {1, 2} and distinct):
         return ((line, item, str(line)) for line, cluster in enumerate(clusters, 1) for item in cluster)
     if not (table := read_table(lines, lambda cells: len(cells) > 1 and all(cells[:2]))):
         raise InputError("There is only one column.", f"{_HEADER} Name mcl's output *.mcl.")
@@ -133,8 +152,10 @@ def _table(header: Row, rows: Iterable[Row], columns: tuple[int, int] = (0, 1)) 
     for row in rows:
         if row.fault:
             raise InputError(f"line {row.line}: {row.fault}")
-        item, cluster = (unprotect(row.cells[column].strip()) for column in columns)
-        if not item or not cluster or cluster == "#N/A":
+        item, cluster = (_WHOLE.sub(r"\1", unprotect(row.cells[column].strip())) for column in columns)
+        if row.line > header.line and row.cells == header.cells:  # files joined end to end
+            continue
+        if not item or not cluster or _SPREADSHEET_ERROR.fullmatch(cluster):
             lack = f"{item!r:.80} has no cluster" if item else "the id is empty"
             raise InputError(f"line {row.line}: {lack}.", "Fill in the row or delete it.")
         yield row.line, item, cluster

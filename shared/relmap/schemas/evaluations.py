@@ -96,9 +96,9 @@ class EvaluationSummary(Schema):
     corpus: str | None
     baseline: str | None
     reference: str | None
-    reference_revision: int | None
-    pairwise_f1: float | None
-    bcubed_f1: float | None
+    reference_revision: int | None = None
+    pairwise_f1: float | None = None
+    bcubed_f1: float | None = None
     created_at: datetime.datetime
 
 

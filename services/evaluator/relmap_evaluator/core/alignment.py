@@ -54,10 +54,9 @@ class Alignment:
 
 def align(predicted: Labelling, reference: Labelling, field: str = "predicted") -> Alignment:
     """Look up each reference item in the prediction."""
-    if isinstance(predicted.items, range) and isinstance(reference.items, range):
-        if predicted.items != reference.items:
-            lengths = f"{len(predicted.items)} and {len(reference.items)}"
-            raise InputError(f"The two lists of labels differ in length: {lengths}.", field=field)
+    if type(predicted.items) is type(reference.items) is range and predicted.items != reference.items:
+        lengths = f"{len(predicted.items)} and {len(reference.items)}"
+        raise InputError(f"The two lists of labels differ in length: {lengths}.", field=field)
     codes = predicted.codes_of(reference.items)
     found = codes >= 0
     if not found.any():
@@ -73,6 +72,9 @@ def align(predicted: Labelling, reference: Labelling, field: str = "predicted") 
 
 def labelling(partition: Partition, field: str) -> Labelling:
     """Check a partition and number its clusters."""
+    if isinstance(partition, str) or not isinstance(partition, Collection):
+        remedy = "Give a dict or a list; `relmap.formats.partitions.read_partition` reads a file."
+        raise InputError(f"`{field}` is a {type(partition).__name__}.", remedy, field)
     if isinstance(partition, Mapping):
         items: Sequence[Any] = list(partition)
         codes, names = factorize(partition.values(), field)

@@ -23,6 +23,8 @@ Replicates = dict[str, Floats]
 """Each measure's value on every half, by its path in `Scores`. NaN where it is undefined."""
 
 _FEWEST_HALVES = 10
+_FEWEST_ITEMS = 10
+_FROM_ENTROPY = ("nmi", "homogeneity", "completeness")
 
 
 def resample(
@@ -50,35 +52,41 @@ def resample(
 
 
 def intervals(scores: Scores, replicates: Replicates, confidence: float) -> dict[str, Interval]:
-    """An interval for each measure that is defined on the whole and on enough halves."""
+    """An interval for each measure that is defined on the whole and on enough halves.
+
+    It is Wilson's, for as many trials as would give the halves' spread (after Korn and Graubard 1998), so that
+    it leans away from the ends of the scale and does not vanish there.
+    """
     z, found = _quantile(confidence), {}
-    for path, values in replicates.items():
+    for path, halves in replicates.items():
         value = attrgetter(path)(scores)
-        if value is None or (estimate := _estimate(value, values)) is None:
+        if value is None or (estimate := _estimate(path, value, halves)) is None:
             continue
-        low, high, deviation = estimate
-        if path == "ari":
-            margin = z * deviation or 1 - _wilson(1, scores.items, -z)
-            found[path] = Interval(low=max(low - margin, -1), high=min(high + margin, 1))
-        else:
-            trials = value * (1 - value) / deviation**2 if deviation and 0 < value < 1 else scores.items
-            found[path] = Interval(
-                low=min(value, _wilson(max(low, 0), trials, -z)),
-                high=max(value, _wilson(min(high, 1), trials, z)),
-            )
+        floor = -1 if path == "ari" else 0
+        share, low, high = ((end - floor) / (1 - floor) for end in (value, *estimate[:2]))
+        variance = (estimate[2] / (1 - floor)) ** 2
+        trials = share * (1 - share) / variance if variance and 0 < share < 1 else scores.items
+        low, high = (
+            floor + (1 - floor) * end for end in (_wilson(low, trials, -z), _wilson(high, trials, z))
+        )
+        found[path] = Interval(low=min(low, value), high=max(high, value))
     return found
 
 
-def difference(first: float | None, second: float | None, changes: Floats, confidence: float) -> Difference:
-    """Second minus first, given that change on each half."""
+def difference(path: str, sides: Sequence[Scores], changes: Floats, confidence: float) -> Difference:
+    """The second side's measure minus the first's, given that change on each half."""
+    first, second = map(attrgetter(path), sides)
     change = None if first is None or second is None else second - first
     result = Difference(
         first=first, second=second, difference=change, interval=None, p_value=None, better=None
     )
-    if change is not None and (estimate := _estimate(change, changes)):
+    if change is not None and (estimate := _estimate(path, change, changes)):
         low, high, deviation = estimate
+        if sides[0].items < _FEWEST_ITEMS:  # so few can agree on every half by chance
+            deviation = math.inf
+        widest = 1.5 if path == "ari" else 1
         margin, distance = _quantile(confidence) * deviation, max(low, -high, 0)
-        result.interval = Interval(low=low - margin, high=high + margin)
+        result.interval = Interval(low=max(low - margin, -widest), high=min(high + margin, widest))
         result.p_value = math.erfc(distance / deviation / math.sqrt(2)) if deviation else float(not distance)
         result.better = "second" if low > margin else "first" if high < -margin else None
     return result
@@ -86,31 +94,34 @@ def difference(first: float | None, second: float | None, changes: Floats, confi
 
 def _measures(table: Contingency, beta: float) -> dict[str, float | None]:
     pairwise, bcubed = external.pairwise(table, beta), external.bcubed(table, beta)
+    information = external.information(table)
     return {
         **{f"pairwise.{name}": getattr(pairwise, name) for name in (*dict(bcubed), "jaccard")},
         **{f"bcubed.{name}": value for name, value in bcubed},
         "purity": external.purity(table.predicted, table),
         "inverse_purity": external.purity(table.reference, table),
-        **{name: value for name, value in external.information(table).items() if name != "mi"},
+        **{name: information[name] for name in _FROM_ENTROPY},
         "ari": external.adjusted_rand(pairwise),
         "macro_recall": external.macro_recall(table),
     }
 
 
-def _estimate(value: float, halves: Floats) -> tuple[float, float, float] | None:
+def _estimate(path: str, value: float, halves: Floats) -> tuple[float, float, float] | None:
     """The span from a value to its bias-corrected self, and its standard error.
 
-    B³, purity and NMI flatter a small sample. Where the bias goes as 1/n, a half has twice the whole's.
+    B³ and purity flatter a small sample by about 1/n, so a half has twice the whole's bias. The bias of an
+    entropy follows no such rule, and is left alone.
     """
     halves = halves[~np.isnan(halves)]
     if len(halves) < _FEWEST_HALVES:
         return None
-    corrected = 2 * value - float(halves.mean())
+    corrected = value if path in _FROM_ENTROPY else 2 * value - float(halves.mean())
     return min(value, corrected), max(value, corrected), round(float(halves.std(ddof=1)), 12)
 
 
 def _wilson(share: float, trials: float, z: float) -> float:
-    """One end of Wilson's interval, which stays within 0 and 1 and does not vanish there."""
+    """The end of Wilson's interval on the side of `z`, with the continuity correction."""
+    share = min(max(share + math.copysign(0.5 / trials, z), 0), 1)
     margin = z * math.sqrt(share * (1 - share) / trials + (z / trials / 2) ** 2)
     return min(max((share + z**2 / trials / 2 + margin) / (1 + z**2 / trials), 0), 1)
 

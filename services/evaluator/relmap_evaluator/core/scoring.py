@@ -1,7 +1,6 @@
 """Scoring one clustering against a reference, or two against each other."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -56,10 +55,10 @@ def compare(
     scores, (before, after) = _score(
         {"first": first, "second": second}, reference, groups, settings, progress
     )
-    differences = {}
-    for path in before:
-        old, new = map(attrgetter(path), scores)
-        differences[path] = bootstrap.difference(old, new, after[path] - before[path], settings.confidence)
+    differences = {
+        path: bootstrap.difference(path, scores, after[path] - before[path], settings.confidence)
+        for path in before
+    }
     return Comparison(first=scores[0], second=scores[1], differences=differences)
 
 
