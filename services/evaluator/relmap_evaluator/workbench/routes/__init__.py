@@ -1,0 +1,1 @@
+"""The pages and their forms. Only a POST changes anything."""

@@ -1,0 +1,107 @@
+"""Building a reference: the paper's Figure 3."""
+
+import secrets
+from typing import Annotated, Any, Literal
+
+from fastapi import Cookie, Query, Request, Response
+from pydantic import TypeAdapter
+
+from relmap.errors import InputError
+from relmap.schemas.base import Name
+from relmap.schemas.references import ReferenceEdit, Undo
+from relmap.service.paging import PageRequest
+from relmap.service.routing import Ctx
+from relmap_evaluator.references import bootstrapping, history, store
+from relmap_evaluator.references import routes as api
+from relmap_evaluator.workbench.pages import PAGE, Faults, Form, back, filled, make_pages, render
+from relmap_evaluator.workbench.search import BLANK, Searched
+from relmap_evaluator.workbench.templating import url
+from relmap_evaluator.workbench.view import View
+
+router = make_pages("/references/{name}")
+
+EDITOR = "relmap_editor"
+Editor = Annotated[str | None, Cookie(alias=EDITOR, max_length=100)]
+"""A random token for each browser, so that Undo takes back one's own change and not a colleague's."""
+
+_EDIT = TypeAdapter[ReferenceEdit](ReferenceEdit)
+
+
+@router.get("")
+def builder_page(
+    request: Request,
+    context: Ctx,
+    name: Name,
+    search: Searched,
+    editor: Editor = None,
+    tab: Literal["search", "suggested", "seeds", "members", "history"] = "search",
+    cluster: int | None = None,
+    cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,15}$")] = None,
+) -> Response:
+    extractor, faults = context.client.extractor, Faults()
+    page = PageRequest(5 * PAGE, None if tab == "search" else cursor)
+    with context.database.read() as connection:
+        reference = store.read(connection, name)
+        opened = next((known for known in reference.clusters if known.id == cluster), None)
+        stored = {
+            "placed": store.placements(connection, name) if tab == "search" else {},
+            "changes": history.log(connection, name, page if tab == "history" else PageRequest(5 * PAGE)),
+            "members": opened and tab == "members" and store.member_page(connection, name, opened.id, page),
+        }
+    source = reference.corpus
+    corpus = faults.spare(lambda: extractor.corpus(source)) if source else None
+
+    def suggested(cluster: int | None) -> list[Any]:
+        return bootstrapping.suggestions(context, name, cluster, search.include_rejected)[: 2 * PAGE]
+
+    response = render(
+        request,
+        "builder.html",
+        reference=reference,
+        opened=opened,
+        tab=tab,
+        search=search,
+        blank=BLANK,
+        editor=editor,
+        cap=context.settings.max_per_wording,
+        faults=faults,
+        corpus=corpus,
+        corpora=[] if corpus or faults else faults.spare(lambda: [c.name for c in extractor.corpora()]) or [],
+        source=corpus and View(corpus.name),
+        results=corpus and tab == "search" and search.run(extractor, corpus.name),
+        suggestions=suggested(opened.id) if corpus and opened else [],
+        seeded=suggested(None) if corpus and tab == "seeds" else [],
+        **stored,
+    )
+    if editor is None:
+        response.set_cookie(EDITOR, secrets.token_hex(8), 365 * 24 * 3600, httponly=True, samesite="lax")
+    return response
+
+
+@router.post("/edit")
+def edit(
+    request: Request, context: Ctx, name: Name, form: Form, search: Searched, editor: Editor = None
+) -> Response:
+    """The button that was pressed gives `op`. `into` is a cluster's id, `cluster` a name."""
+    fields = filled(form) | {"editor": editor}
+    into, op = fields.pop("into", ""), fields.get("op")
+    if op in ("add", "move", "merge") and "cluster" not in fields:
+        if not into.isdecimal():
+            raise InputError("No cluster was chosen.", "Choose one, or type a name for a new one.")
+        fields["cluster"] = int(into)
+    if "ids" in fields:
+        fields["ids"] = form.getlist("ids")
+    elif op in ("move", "remove"):
+        raise InputError("No relation is ticked.", "Tick some first.")
+    elif search.wording is not None:
+        fields["search"] = search.query
+    if op == "remove":
+        fields.pop("cluster", None)
+    change = bootstrapping.edit(context, name, _EDIT.validate_python(fields))
+    return back(request, url("/references/{}", name), cluster=change.cluster, done=change.number)
+
+
+@router.post("/undo")
+def undo(request: Request, context: Ctx, name: Name, form: Form, editor: Editor = None) -> Response:
+    change = api.undo_change(context, name, Undo(number=filled(form).get("number"), editor=editor))
+    return back(request, url("/references/{}", name), undone=change.number)

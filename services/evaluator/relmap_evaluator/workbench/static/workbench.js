@@ -1,0 +1,115 @@
+// Comforts on top of pages that work without them: forms that keep the reader's place, keys, live progress.
+"use strict";
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const rows = () => all("[data-row]");
+
+function announce(text) {
+  document.getElementById("announcer").textContent = text;
+}
+
+function complain(text) {
+  all(".toast").forEach((toast) => toast.remove());
+  const toast = Object.assign(document.createElement("p"), { className: "notice toast bad", textContent: text });
+  toast.setAttribute("role", "alert");
+  document.querySelector("main").append(toast);
+}
+
+// Show the answer to a form or a poll. On the same page, the scroll position and the focus stay.
+async function load(address, options) {
+  let response;
+  try {
+    response = await fetch(address, { ...options, headers: { Accept: "text/html" } });
+  } catch {
+    return complain("The workbench does not answer. Is `relmap serve` still running?");
+  }
+  const text = await response.text();
+  const page = new DOMParser().parseFromString(text, "text/html");
+  if (!response.ok && !response.redirected) {
+    const isProblem = response.headers.get("Content-Type")?.includes("json");
+    return complain(isProblem ? JSON.parse(text).detail : (page.querySelector("[data-error]")?.textContent ?? text));
+  }
+  if (new URL(response.url).pathname !== location.pathname) {
+    return options ? location.assign(response.url) : location.replace(response.url);
+  }
+  const focused = document.activeElement;
+  const row = rows().indexOf(focused.closest("[data-row]"));
+  const scrolled = all("[data-scroll]").map((box) => box.scrollTop);
+  document.querySelector("main").replaceWith(page.querySelector("main"));
+  history.replaceState(null, "", response.url);
+  all("[data-scroll]").forEach((box, n) => (box.scrollTop = scrolled[n] ?? 0));
+  const next = rows()[Math.min(row, rows().length - 1)] ?? document.getElementById(focused.id);
+  (next ?? document.querySelector("main")).focus({ preventScroll: true });
+  const news = document.querySelector("[data-announce]");
+  if (news) announce(news.textContent);
+}
+
+// One form at a time: each must see the page that the one before it left.
+let sending = false;
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  event.preventDefault();
+  if (sending || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  sending = true;
+  document.body.setAttribute("aria-busy", "true");
+  await load(form.action, { method: "POST", body: new FormData(form, event.submitter) }).finally(() => {
+    sending = false;
+    document.body.removeAttribute("aria-busy");
+  });
+});
+
+async function poll() {
+  if (!document.querySelector("[data-poll]")) return;
+  if (!sending) await load(location.href);
+  setTimeout(poll, 600);
+}
+setTimeout(poll, 300);
+
+const opened = document.querySelector(".clusters [aria-current]");
+if (opened) opened.closest("ul").scrollTop = opened.offsetTop - 80;
+
+function closeMenus(except) {
+  all(".menu[open]").forEach((menu) => menu.contains(except) || menu.removeAttribute("open"));
+}
+
+document.addEventListener("click", (event) => closeMenus(event.target));
+document.addEventListener(
+  "toggle",
+  ({ target }) => target.matches("details[open]") && target.querySelector("input:not([type=hidden]), select")?.focus(),
+  true,
+);
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Escape") {
+    (target.closest(".menu")?.querySelector("summary") ?? document.querySelector("main")).focus({ preventScroll: true });
+    all(".toast").forEach((toast) => toast.remove());
+    return closeMenus(null);
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.matches("input:not([type=checkbox]), select, textarea")) return;
+  const row = target.closest("[data-row]");
+  if (key === "j" || key === "k") {
+    const next = rows()[Math.max(0, rows().indexOf(row) + (key === "j" ? 1 : -1))];
+    next?.focus({ preventScroll: true });
+    return next?.scrollIntoView({ block: "nearest" });
+  }
+  const controls = all("[data-key]").filter((control) => control.dataset.key === key);
+  const control = controls.find((control) => [row, null].includes(control.closest("[data-row]")));
+  if (!control) return;
+  event.preventDefault();
+  control.matches("input:not([type=checkbox]), select") ? control.focus() : control.click();
+});
+
+document.addEventListener("change", ({ target }) => {
+  const chosen = target.closest(".drop")?.querySelector("strong");
+  if (chosen && target.files.length) {
+    chosen.textContent = target.files.length > 1 ? `${target.files.length} files` : target.files[0].name;
+  }
+  if (target.dataset.ticks) all(`[name=${target.dataset.ticks}]`, target.form).forEach((box) => (box.checked = target.checked));
+});
+
+for (const type of ["dragenter", "dragleave", "drop"]) {
+  document.addEventListener(type, ({ target }) => target.closest(".drop")?.classList.toggle("over", type === "dragenter"));
+}
