@@ -61,6 +61,10 @@ def meaning(relation: Relation) -> object:
     return predicate and predicate.model_dump(include={"key", "passive", "inverse", "negated", "modality"})
 
 
+def kept_count(extractions: list[Extraction]) -> int:
+    return sum(not relation.rejected_by for each in extractions for relation in each.relations)
+
+
 def agreement(ours: list[Extraction], spacys: list[Extraction]) -> dict[str, float]:
     """Shares of candidates judged alike, of kept pairs in common, and of those that also mean the same."""
     one, other = ({r.id: r for each in side for r in each.relations} for side in (ours, spacys))
@@ -73,3 +77,16 @@ def agreement(ours: list[Extraction], spacys: list[Extraction]) -> dict[str, flo
         "same predicate, of pairs that both keep": same / len(both),
         "same pair and predicate, F1": 2 * same / (len(kept) + len(other_kept)),
     }
+
+
+def run(data: Path) -> Iterator[Figure]:
+    extractor = Extractor()
+    documents = [document for document in tagged_sentences(data) if len(document.entities or ()) > 1]
+    held_out = [document for document in documents if int(document.id) % 2]
+    for part, chosen in [("all sentences", documents), ("held-out half", held_out)]:
+        converted = list(extractor.pipe(chosen, include_rejected=True))
+        spacys = list(extractor.pipe((d.model_copy(update={"conllu": None}) for d in chosen), True))
+        baseline = agreement([unconverted(extractor, document) for document in chosen], spacys)
+        yield Figure(f"{part}: relations kept", kept_count(converted), kept_count(spacys), "spaCy's parse")
+        for measure, value in agreement(converted, spacys).items():
+            yield Figure(f"{part}: {measure}", value, baseline[measure], "no conversion")

@@ -35,11 +35,12 @@ class Word:
     head: int  # counted from 1; 0 for the root
     deprel: str
     start: int = 0  # code points into the document
+    misc: str = "_"
 
 
 @dataclass(slots=True)
 class SurfaceToken:
-    """What stands in the text: one word, or several as in "don't". Entity tags sit here."""
+    """What stands in the text: one word, or several as in "don't"."""
 
     form: str
     misc: str
@@ -52,6 +53,11 @@ class SurfaceToken:
             if not spelled:
                 word.form = "" if index else self.form
             word.start, start = start, start + len(word.form)
+
+    def tagged_parts(self) -> list[tuple[str, int, int]]:
+        """The last column and offsets of the token if it has a tag, as in Stanza, or else of each word."""
+        parts = [(word.misc, word.start, word.start + len(word.form)) for word in self.words]
+        return [(self.misc, parts[0][1], parts[-1][2])] if _TAG.search(self.misc) else parts
 
 
 @dataclass(slots=True)
@@ -92,8 +98,8 @@ def text_of(sentences: Iterable[Sentence]) -> str:
             + space.get("After", " " * ("SpaceAfter=No" not in token.misc))
             for token, space in zip(sentence.tokens, spaces, strict=True)
         )
-        in_order = all(token.form in sentence.comment for token in sentence.tokens)
-        same = in_order and "".join(sentence.comment.split()) == "".join(spelled.split())
+        unbroken = all(token.form in sentence.comment for token in sentence.tokens)
+        same = unbroken and "".join(sentence.comment.split()) == "".join(spelled.split())
         parts.append(f"{sentence.comment} " if same and not any(spaces) else spelled)
     return "".join(parts).rstrip()
 
@@ -110,12 +116,13 @@ def align(sentences: Iterable[Sentence], text: str) -> list[Span]:
                 raise InputError(f"conllu: the text lacks the token {token.form!r:.60} at offset {start}.")
             token.place(start)
             end = start + len(token.form)
-            prefix, _, label = (tag[1] if (tag := _TAG.search(token.misc)) else "O").partition("-")
-            if prefix in "IEL" and label == open_type:
-                names[-1].end = end
-            elif label:
-                names.append(Span(start=start, end=end, type=entity_type(label)))
-            open_type = label if prefix in "BI" else None
+            for misc, first, last in token.tagged_parts():
+                prefix, _, label = (tag[1] if (tag := _TAG.search(misc)) else "O").partition("-")
+                if prefix in "IEL" and label == open_type:
+                    names[-1].end = last
+                elif label and first < last:
+                    names.append(Span(start=first, end=last, type=entity_type(label)))
+                open_type = label if prefix in "BI" and first < last else None
     return names
 
 
@@ -138,12 +145,12 @@ def _sentence(block: list[tuple[int, str]]) -> Sentence:
                 raise RowError(f"Word {len(words) + 1} is due here, not {index!r:.20}.", number)
             if not re.fullmatch(r"\d{1,9}", head):
                 raise RowError(f"The head is {head!r:.20}, but every word needs a dependency.", number)
-            words.append((number, Word(form, lemma, upos, xpos, feats, int(head), deprel)))
+            words.append((number, Word(form, lemma, upos, xpos, feats, int(head), deprel, misc=misc)))
             if len(words) > joined_until:
                 sentence.tokens.append(SurfaceToken(form, misc))
-            elif not _TAG.search(sentence.tokens[-1].misc):
-                sentence.tokens[-1].misc += f"|{misc}"
             sentence.tokens[-1].words.append(words[-1][1])
+    if not all(token.words and token.form for token in sentence.tokens):
+        raise RowError("A token of this sentence has no form or no words.", block[0][0])
     if (stray := next(_rootless([word.head for _, word in words]), None)) is not None:
         raise RowError("The heads from this word do not lead to a root.", words[stray][0])
     return sentence

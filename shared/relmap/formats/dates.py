@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from functools import lru_cache
 
 from relmap.errors import InputError
 
@@ -9,30 +10,34 @@ Readings = dict[str, datetime.date]
 """What a date can mean, by the order of its parts: `day` first, `month` first, or `any` if that is moot."""
 
 _BLANK = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
-_YEAR_LAST = re.compile(r"(?<![\d:./-])\d\d?([/.-]) ?\d\d?\1 ?(\d\d){1,2}(?!\d)|^\d\d? \d\d? \d{2,4}\b")
+_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([/. -]) ?\d\d?\2 ?(\d\d){1,2}(?![\d:])")
 _REMEDY = "Write it as YYYY-MM-DD."
 
 
 def readings(value: object) -> Readings:
-    """Every way to read a date. None for a blank, and for what is no date."""
+    """Every way to read a date. There is none for a blank, or for what is no date."""
     text = str(value).strip()
     try:
-        if re.match(r"\d{4}-\d\d-\d\d(?!\d)", text):
-            return {"any": datetime.date.fromisoformat(text[:10])}
-        if re.fullmatch(r"(\d{9,10}|\d{12,13})(\.\d+)?", text):
-            seconds = float(text) / (1000 if float(text) > 1e11 else 1)
-            return {"any": datetime.datetime.fromtimestamp(seconds, datetime.UTC).date()}
-        if len(text) > 100 or text.lower() in _BLANK or re.fullmatch(r"\d{1,7}(\.\d+)?", text):
-            return {}
-        if not _YEAR_LAST.search(text):
-            return {"any": _parse(text, day_first=False)}
-        day, month = _parse(text, day_first=True), _parse(text, day_first=False)
+        return {} if len(text) > 100 or text.lower() in _BLANK else _readings(text)
     except (ValueError, ArithmeticError):
         return {}
+
+
+@lru_cache(4096)
+def _readings(text: str) -> Readings:
+    if re.match(r"\d{4}-\d\d-\d\d(?!\d)", text):
+        return {"any": datetime.date.fromisoformat(text[:10])}
+    if re.fullmatch(r"(\d{9,10}|1\d{12})(\.\d+)?", text):  # Unix time, in seconds or milliseconds
+        seconds = float(text) / (1000 if float(text) > 1e11 else 1)
+        return {"any": datetime.datetime.fromtimestamp(seconds, datetime.UTC).date()}
+    if re.fullmatch(r"\d{1,7}(\.\d+)?", text):  # A year, or days since one of two spreadsheet epochs
+        return {}
+    if not (numeric := _YEAR_LAST.search(text)):
+        return {"any": _parse(text, day_first=False)}
+    day, month = _parse(text, day_first=True), _parse(text, day_first=False)
     if day != month:
         return {"day": day, "month": month}
-    leading = int(re.findall(r"\d+", _YEAR_LAST.search(text)[0])[0])  # type: ignore[index]
-    return {"any" if day.day == day.month else "day" if leading == day.day else "month": day}
+    return {"any" if day.day == day.month else "day" if int(numeric[1]) == day.day else "month": day}
 
 
 def settle(value: object, orders: set[str]) -> datetime.date | None:

@@ -6,10 +6,12 @@ a `seen`: an id may occur in it once.
 
 import gzip
 import io
+import math
 import mimetypes
 import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import BinaryIO, cast
 
@@ -35,6 +37,7 @@ READERS: dict[str, Reader] = {
     ".docx": prose.read_docx,
 }
 _STREAMED = {structured.read_json_lines, structured.read_csv, structured.read_conllu}
+_BAD_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 _ASSETS = ("image/", "audio/", "video/", "font/", "text/css", "text/javascript", "application/javascript")
 
@@ -51,46 +54,56 @@ def read_file(
     stream: BinaryIO, name: str, max_bytes: float = MAX_BYTES, seen: Seen | None = None
 ) -> Iterator[Document | Failure]:
     """Reads a file in the format of its name's suffix, gzipped or not, up to `max_bytes` once unpacked."""
-    name = name.encode(errors="replace").decode()
+    name = _printable(name)
     return to_documents(_records(stream, name, max_bytes), name, {} if seen is None else seen)
 
 
 def read_paths(paths: Iterable[Path]) -> Iterator[Document | Failure]:
     """Reads files, and folders with their subfolders in order of name."""
     seen: Seen = {}
-    visited: set[str] = set()
+    done: set[str] = set()
     for path in paths:
-        found = False
-        for item in _read_path(path, seen, visited):
-            found = True
-            yield item
-        if not found and not seen:
-            yield Failure(source=str(path), reason="The folder holds no documents.")
+        files = list(_files(path, set()))
+        if not files:
+            yield Failure(source=_printable(path), reason="The folder holds no documents.")
+        for file in files:
+            if (real := os.path.realpath(file)) not in done:
+                done.add(real)
+                yield from _read_path(file, seen)
 
 
-def _read_path(path: Path, seen: Seen, visited: set[str]) -> Iterator[Document | Failure]:
-    if (real := os.path.realpath(path)) in visited:  # Named twice, or a link that loops.
-        return
-    visited.add(real)
+def _read_path(path: Path, seen: Seen) -> Iterator[Document | Failure]:
     try:
-        if path.is_dir():
-            for child in sorted(path.iterdir()):
-                if _may_hold_documents(child):
-                    yield from _read_path(child, seen, visited)
-        else:
-            with path.open("rb") as stream:
-                yield from read_file(stream, str(path), float("inf"), seen)
+        with path.open("rb") as stream:
+            yield from read_file(stream, str(path), math.inf, seen)
     except OSError as error:
-        source = str(path).encode(errors="replace").decode()
-        yield Failure(source=source, reason=f"It cannot be read: {error.strerror}.")
+        yield Failure(source=_printable(path), reason=f"It cannot be read: {error.strerror}.")
+
+
+def _files(path: Path, visited: set[str]) -> Iterator[Path]:
+    """The files under a folder, or else the path itself: opening that will show what is wrong with it."""
+    try:
+        children = [child for child in sorted(path.iterdir()) if _may_hold_documents(child)]
+    except OSError:
+        yield path
+        return
+    if (real := os.path.realpath(path)) not in visited:  # Links can loop.
+        visited.add(real)
+        for child in children:
+            yield from _files(child, visited)
+
+
+def _printable(name: object) -> str:
+    """File names need not be valid UTF-8."""
+    return str(name).encode(errors="replace").decode()
 
 
 def _may_hold_documents(path: Path) -> bool:
     """False for what lies about in folders: hidden files, pictures, and our own tables of clusters."""
     if path.name.startswith((".", "~$")) or path.name.lower() in _CLUTTER:
         return False
-    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        return os.path.isdir(path) or os.path.islink(path)  # noqa: PTH112, PTH114
+    if not path.is_file():
+        return path.is_dir() or not path.exists()  # A broken link is reported; a pipe would block.
     if path.suffix == ".tsv" and os.access(path, os.R_OK):
         with path.open("rb") as stream:
             return stream.readline(100).split() != [b"id", b"cluster"]
@@ -102,20 +115,33 @@ def _records(stream: BinaryIO, name: str, max_bytes: float) -> Iterator[Record]:
     found = False
     try:
         reader = _reader(name.lower().removesuffix(".gz"))
-        if name.lower().endswith(".gz"):
-            stream = cast(BinaryIO, gzip.GzipFile(fileobj=stream, mode="rb"))
         limit = max_bytes if reader in _STREAMED else min(max_bytes, MAX_BYTES)
-        for record in reader(io.BufferedReader(Capped(stream, limit))):
+        if name.lower().endswith(".gz"):
+            stream = _unzipped(stream, limit)
+        content = io.BufferedReader(Capped(stream, limit))
+        for record in reader(content) if content.peek(1) else ():
             found = True
             yield record
         if not found:
-            raise InputError("The file is empty: it holds no documents.")
+            raise InputError("The file is empty, or holds no documents.")
     except RelmapError as error:
         yield Record(error)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except _BAD_GZIP:
         yield Record(InputError("The gzip file is cut short or damaged.", "Copy it again."))
     except UnicodeError:
         yield Record(InputError("The text is cut short or damaged.", "Save it as UTF-8."))
+
+
+def _unzipped(stream: BinaryIO, limit: float) -> BinaryIO:
+    """Measures first, which is quick, so that a small file that unpacks past the limit is refused at once."""
+    if limit < math.inf and stream.seekable():
+        start = stream.tell()
+        with suppress(*_BAD_GZIP):
+            content = Capped(cast(BinaryIO, gzip.GzipFile(fileobj=stream, mode="rb")), limit)
+            while content.read(2**20):
+                pass
+        stream.seek(start)
+    return cast(BinaryIO, gzip.GzipFile(fileobj=stream, mode="rb"))
 
 
 def _reader(name: str) -> Reader:

@@ -1,7 +1,10 @@
 """Marked pairs, as OpenNRE and FewRel write them."""
 
+from functools import cache
 from itertools import accumulate
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from relmap.errors import InputError
 
@@ -20,6 +23,11 @@ def as_fields(record: dict[str, Any]) -> dict[str, Any]:
     return fields | {"pair": [_span(record[end], end, tokens) for end in "ht"]}
 
 
+@cache
+def _numbers() -> TypeAdapter[list[int]]:
+    return TypeAdapter(list[int])
+
+
 def _tokens(record: dict[str, Any]) -> list[str]:
     tokens = record.get("token", record.get("tokens"))
     if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
@@ -27,15 +35,16 @@ def _tokens(record: dict[str, Any]) -> list[str]:
     return tokens
 
 
-def _span(mark: object, field: str, tokens: list[str] | None) -> dict[str, object]:
+def _span(mark: Any, field: str, tokens: list[str] | None) -> dict[str, object]:
     label = mark.get("type") if isinstance(mark, dict) else None
-    match mark:
-        case {"pos": [int(start), int(end)]}:
-            pass
-        case [_, _, [[int(start), *rest], *_]] if all(isinstance(index, int) for index in rest):
-            end = max([start, *rest]) + 1
-        case _:
-            raise InputError(f"{field}: the position is missing.", 'Give it as {"pos": [start, end]}.')
+    try:
+        if isinstance(mark, dict):
+            start, end = _numbers().validate_python(mark["pos"])
+        else:  # FewRel: [name, id, the token numbers of each mention]
+            numbers = _numbers().validate_python(mark[2][0])
+            start, end = min(numbers), max(numbers) + 1
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{field}: has no valid position.", 'Give it as {"pos": [start, end]}.') from None
     if tokens is not None:
         if not 0 <= start < end <= len(tokens):
             raise InputError(f"{field}: {start} to {end} is not within the {len(tokens)} tokens.")

@@ -32,6 +32,10 @@ class Record(NamedTuple):
     position: int | None = None
     """Its place in a file whose records need not have a line each."""
 
+    def failure(self, source: str, reason: str, repeats_id: bool = False) -> Failure:
+        place = f"Record {self.position}: " if self.position else ""
+        return Failure(source=source, line=self.line, reason=place + reason, repeats_id=repeats_id)
+
 
 def to_documents(records: Iterable[Record], source: str, seen: Seen) -> Iterator[Document | Failure]:
     """A document or a failure for each of one source's records, in order."""
@@ -42,7 +46,7 @@ def to_documents(records: Iterable[Record], source: str, seen: Seen) -> Iterator
             if isinstance(record.value, RelmapError):
                 raise record.value
             fields: Any = record.value
-            given = str(fields.get("id")).strip() not in {"", "None"} or fields.get("id") == "None"
+            given = fields.get("id") is not None and bool(str(fields["id"]).strip())
             if not given and fields.get("pair"):
                 fields["id"], given = record.position or record.line or 1, True
             elif not given:
@@ -54,13 +58,10 @@ def to_documents(records: Iterable[Record], source: str, seen: Seen) -> Iterator
                 seen[document.id] = f"{source}, line {record.line}" if record.line else source
                 yield document
             elif given:  # Otherwise it is the same text under the same file name: nothing new.
-                raise InputError(
-                    f"id: {document.id!r} is repeated from {seen[document.id]}.",
-                    "Give each record its own id.",
-                )
+                reason = f"id: {document.id!r} is repeated from {seen[document.id]}. Give each its own id."
+                yield record.failure(source, reason, repeats_id=True)
         except RelmapError as error:
-            place = f"Record {record.position}: " if record.position else ""
-            yield Failure(source=source, line=record.line, reason=f"{place}{error}")
+            yield record.failure(source, str(error))
 
 
 def _as_fields(record: Record) -> Record:
@@ -124,6 +125,13 @@ def _document(fields: dict[str, Any]) -> Document:
         except conllu.RowError as error:
             raise InputError(f"conllu, line {error.line}: {error}") from None
     if document.entities:
+        for given, span in zip(fields["entities"], document.entities, strict=True):
+            covered = document.text[span.start : span.end]
+            if isinstance(given, dict) and given.get("text", covered) != covered:
+                raise InputError(
+                    f"entities: {span.start} to {span.end} is {covered!r:.60}, not {given['text']!r:.60}.",
+                    "Count code points from 0, with the end excluded.",
+                )
         document.entities = spans.checked(document.entities, document.text, "entities")
     if document.pair:
         first, *others = spans.checked(list(document.pair), document.text, "pair")

@@ -9,10 +9,10 @@ from relmap.errors import InputError, TooLargeError
 from relmap.formats import conllu
 from relmap.formats.records import Record
 from relmap.formats.tables import read_table
-from relmap.formats.text import read_lines
+from relmap.formats.text import MAX_LINE, decode, read_lines
 from relmap.schemas.documents import MAX_CHARACTERS
 
-TEXT_COLUMNS = ["text", "body", "content", "article", "full text", "full_text", "sentence"]
+TEXT_COLUMNS = ["text", "body", "content", "full text", "full_text", "sentence"]
 _FIELDS = {"id", "title", "date", "entities"}
 _NEWDOC = re.compile(r"^# ?newdoc\b(?:[ _]id *= *(.*\S))?", re.MULTILINE)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -20,15 +20,21 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 def read_json_lines(stream: BinaryIO) -> Iterator[Record]:
     """A record for each line that is not blank."""
-    for number, line in enumerate(read_lines(stream), 1):
-        if line.strip():
+    for number, line in enumerate(read_lines(stream, too_long=""), 1):
+        if not line:
+            yield Record(
+                TooLargeError(f"The line is longer than {MAX_LINE:,} characters.", "Split it."), number
+            )
+        elif number == 1 and re.match(r"\[\s*(\{|$)", line):
+            raise InputError("This is a JSON list, not a record a line.", "Name the file .json.")
+        elif line.strip():
             yield Record(_loads(line.lstrip("\ufeff")), number)
 
 
 def read_json(stream: BinaryIO) -> Iterator[Record]:
     """One record, several in a row, a list of them, or lists under keys (`documents`; FewRel's relations)."""
     position = 0
-    for line, value in _values("".join(read_lines(stream))):
+    for line, value in _values(decode(stream.read())):
         for item in _unwrapped(value):
             position += 1
             yield Record(item, line, None if isinstance(item, InputError) else position)
@@ -66,7 +72,7 @@ def read_conllu(stream: BinaryIO) -> Iterator[Record]:
     waiting, tagged = [], False  # Some files tag only names, so a document without tags proves nothing.
     for first, lines in _conllu_documents(read_lines(stream)):
         tagged = tagged or any(map(conllu.has_tags, lines))
-        analysis = "".join(lines)
+        analysis = "".join(line.rstrip("\r\n") + "\n" for line in lines)
         try:
             if text := conllu.text_of(conllu.parse(analysis)):
                 name = _NEWDOC.search(analysis)

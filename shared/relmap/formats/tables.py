@@ -13,7 +13,8 @@ from relmap.formats.text import MAX_LINE
 DELIMITERS = "\t,;|"
 HEADER_WITHIN = 30
 """Lines. Titles and notes may stand above a header."""
-MAX_REREADS = 100
+MAX_REREADS = 1_000_000
+"""Lines read again after stray quotes, beyond one for each line of the file."""
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 
 csv.field_size_limit(MAX_LINE)
@@ -44,12 +45,12 @@ def read_table(
         for delimiter in sorted(splits, key=lambda mark: -len(splits[mark])):
             header = Row(number, [cell.strip() for cell in splits[delimiter]])
             if is_header(header.cells):
-                rows = _rows(enumerate(chain(top[number:], lines), number + 1), delimiter)
+                rows = _rows(enumerate(chain(top[number:], lines), number + 1), line, delimiter)
                 return header, (_fit(row, header, delimiter) for row in rows if "".join(row.cells).strip())
     return None
 
 
-def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
+def _rows(lines: Iterator[tuple[int, str]], header: str, delimiter: str) -> Iterator[Row]:
     """Rows, going on from the next line after a stray quote, which would swallow the rows under it."""
     taken: list[tuple[int, str]] = []
     again: deque[tuple[int, str]] = deque()
@@ -59,10 +60,12 @@ def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
             taken.append(item)
             yield item[1]
 
-    reread = 0
+    reread, spaced, tabs = 0, f"{delimiter} " in header, header.count("\t")
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=True):
+            for cells in csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=spaced):
+                if len(taken) > 1 and tabs and all(line.count("\t") == tabs for _, line in taken):
+                    raise csv.Error("two stray quotes have joined whole rows")
                 yield Row(taken[0][0], cells)
                 taken.clear()
             return
@@ -76,7 +79,7 @@ def _rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
             again.extendleft(reversed(rest))
             taken.clear()
             reread += len(rest)
-            if reread > MAX_REREADS * (number + HEADER_WITHIN) + 10**6:
+            if reread > MAX_REREADS + number:
                 raise InputError(f"From line {number} on, quotes are left open.", "Close them.") from None
 
 

@@ -2,11 +2,13 @@
 
 import io
 import json
+import math
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from relmap.errors import InputError, TooLargeError
 
+ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 MAX_LINE = 64 * 2**20
 """Characters. Room for the longest document with every character escaped."""
 
@@ -15,21 +17,30 @@ def decode(data: bytes) -> str:
     """The text of UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, without a byte order mark."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
-    if match is None:
+    # The first that fits is right. The library's own ranking now and then takes good UTF-8 for Windows-1252.
+    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not fits:
         raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8 text.")
-    return str(match)
+    return str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding)))
 
 
-def read_lines(stream: BinaryIO) -> Iterator[str]:
-    """The lines of a stream, with their ends. Bytes that are no text come out as lone surrogates."""
+def read_lines(stream: BinaryIO, too_long: str | None = None) -> Iterator[str]:
+    """The lines of a stream, with their ends. Bytes that are no text come out as lone surrogates.
+
+    A line past `MAX_LINE` is an error, unless `too_long` is given to stand in for it.
+    """
     buffered = io.BufferedReader(Capped(stream))
     encoding = json.detect_encoding(buffered.peek(4))
     lines = io.TextIOWrapper(buffered, encoding, errors="surrogateescape", newline="")
     while line := lines.readline(MAX_LINE):
-        if len(line) == MAX_LINE:
+        if len(line) < MAX_LINE:
+            yield line if is_text(line) else _legacy(line)
+        elif too_long is None:
             raise TooLargeError(f"A line is longer than {MAX_LINE:,} characters.", "Split it.")
-        yield line if is_text(line) else _legacy(line)
+        else:
+            while len(line) == MAX_LINE and not line.endswith("\n"):
+                line = lines.readline(MAX_LINE)
+            yield too_long
 
 
 def is_text(value: str) -> bool:
@@ -51,7 +62,7 @@ def _legacy(line: str) -> str:
 class Capped(io.RawIOBase):
     """A view of a stream that refuses to pass `max_bytes`, and leaves the stream open."""
 
-    def __init__(self, stream: BinaryIO, max_bytes: float = float("inf")) -> None:
+    def __init__(self, stream: BinaryIO, max_bytes: float = math.inf) -> None:
         self.stream, self.max_bytes, self.count = stream, max_bytes, 0
 
     def readable(self) -> bool:

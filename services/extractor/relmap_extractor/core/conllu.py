@@ -1,6 +1,7 @@
 """Documents that come already analysed."""
 
 from relmap.formats import conllu
+from relmap.formats.spans import entity_type
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap_extractor.core.analyzer import assemble
@@ -14,6 +15,7 @@ def analyse(document: Document, options: ExtractionOptions) -> list[ParsedSenten
     sentences = conllu.parse(document.conllu or "")
     tagged = conllu.align(sentences, document.text)
     if document.entities is None:
-        wanted = [span for span in tagged if span.type in options.entity_types]
+        types = set(map(entity_type, options.entity_types))
+        wanted = [span for span in tagged if span.type in types]
         document = document.model_copy(update={"entities": wanted})
     return assemble(document, (convert(s.words) for s in sentences), settle(document, [], options))

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import chain, pairwise
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -18,7 +21,7 @@ from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
 from relmap_extractor.core import layout
 from relmap_extractor.core.analyzer import assemble
-from relmap_extractor.core.names import Name, settle
+from relmap_extractor.core.names import Name, check_types, settle
 from relmap_extractor.core.sentences import ParsedSentence
 from relmap_extractor.core.universal import convert
 
@@ -43,19 +46,20 @@ def download(settings: Settings) -> None:
 @cache
 def _load(folder: Path | None, cache_dir: Path) -> stanza.Pipeline:
     """The pipeline, on a GPU if there is one. Only missing models make it go to the network."""
-    default = Path(stanza.resources.common.DEFAULT_MODEL_DIR)
     try:
         if folder:
             return _pipeline(folder.expanduser(), None)
         cache_dir.mkdir(parents=True, exist_ok=True)
         with FileLock(cache_dir / "stanza.lock"):
-            return _pipeline(
-                default if (default / "en").is_dir() else cache_dir / "stanza", "reuse_resources"
-            )
+            for place in (cache_dir / "stanza", Path(stanza.resources.common.DEFAULT_MODEL_DIR)):
+                with suppress(FileNotFoundError):
+                    return _pipeline(place, None)
+            return _pipeline(cache_dir / "stanza", "reuse_resources")
     except Exception as error:  # Those of requests, torch and Stanza itself share no base class.
+        failed = f"loaded from {folder}" if folder else "fetched"
         raise UnavailableError(
-            f"Stanza's English models could not be {f'loaded from {folder}' if folder else 'fetched'} ({error}).",
-            "Run `relmap download --analyzer stanza`, or set RELMAP_STANZA_DIR to a folder of Stanza's download.",
+            f"Stanza's English models could not be {failed} ({error!s:.300}).",
+            "Run `relmap download --analyzer stanza`, or set RELMAP_STANZA_DIR to the models' folder.",
         ) from error
 
 
@@ -72,6 +76,7 @@ class StanzaAnalyzer:
         self.options = options
         with _lock:
             self.nlp = _load(settings.stanza_dir, settings.cache_dir)
+        check_types(options, self.nlp.processors["ner"].get_known_tags())
 
     def pipe(self, documents: Iterable[Document]) -> Iterator[list[ParsedSentence]]:
         for batch in _batches(documents, lambda document: len(document.text)):
@@ -96,8 +101,8 @@ class StanzaAnalyzer:
         pieces = (
             (index, start, text[start:end])
             for index, text in enumerate(layout.plain(document.text) for document in documents)
-            for paragraph in layout.paragraphs(text)
-            for start, end in layout.stretches(text, *paragraph)
+            for section in layout.sections(text)
+            for start, end in chain.from_iterable(section)
         )
         given = all(document.pair or document.entities is not None for document in documents)
         for batch in _batches(pieces, lambda piece: len(piece[2])):
@@ -139,14 +144,23 @@ def _word(word: stanza.models.common.doc.Word, form: str, start: int = 0) -> Wor
 
 
 def _with_two_names(document: Document, sentences: list[list[Word]], names: list[Name]) -> list[list[Word]]:
-    """The sentences that `assemble` will keep."""
+    """The sentences that `assemble` will keep, with no word astride the edge of a name."""
     kept = [parsed.tokens for parsed in assemble(document, map(convert, sentences), names)]
     starts = [tokens[0].start for tokens in kept]
+    edges = sorted({edge for name in names for edge in (name.start, name.end)})
     return [
-        words
+        [part for word in words for part in _cut(word, edges)]
         for words in sentences
         if (after := bisect_right(starts, words[0].start)) and words[0].start < kept[after - 1][-1].end
     ]
+
+
+def _cut(word: Word, edges: list[int]) -> list[Word]:
+    end = word.start + len(word.form)
+    if not (inside := edges[bisect_right(edges, word.start) : bisect_left(edges, end)]):
+        return [word]
+    parts = ((a, word.form[a - word.start : b - word.start]) for a, b in pairwise([word.start, *inside, end]))
+    return [replace(word, form=form, lemma=form, start=start) for start, form in parts if form.strip()]
 
 
 def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:

@@ -1,4 +1,4 @@
-"""Universal Dependencies to the labels of spaCy's English models, so that the rules and the filter exist once.
+"""Universal Dependencies to spaCy's English labels, so that the rules and the filter exist once.
 
 Universal Dependencies hang function words on content words. spaCy's scheme (ClearNLP) makes prepositions and
 "be" heads, ends a name with its head, and chains a list's members. Each step below turns one construction.
