@@ -5,8 +5,10 @@ Both sides get the treebank's gold names. The conversion was tuned on the even-n
 
 import gzip
 import io
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.report import Figure
 from relmap.formats import conllu
 from relmap.formats.documents import read_file
 from relmap.schemas.documents import Document

@@ -127,7 +127,8 @@ def align(sentences: Iterable[Sentence], text: str) -> list[Span]:
 
 
 def _sentence(block: list[tuple[int, str]]) -> Sentence:
-    sentence, words, joined_until = Sentence([]), [], 0
+    sentence, joined_until = Sentence([]), 0
+    words: list[tuple[int, Word]] = []
     for number, line in block:
         if line.startswith("#"):
             if comment := re.match(r"#\s*text\s*=(.*)", line):

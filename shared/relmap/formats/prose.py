@@ -45,12 +45,8 @@ def read_html(stream: BinaryIO) -> Iterator[Record]:
     warnings.filterwarnings("ignore", "SOCKS support")  # The library can also download; we never do.
     import trafilatura
 
-    options = trafilatura.settings.Extractor(
-        output_format="python",
-        comments=False,
-        with_metadata=True,
-        date_params={"extensive_search": False, "original_date": True},
-    )
+    options = trafilatura.settings.Extractor(output_format="python", comments=False, with_metadata=True)
+    options.date_params |= {"extensive_search": False, "original_date": True}
     options.min_extracted_size = 1  # Or a short article is replaced by all the text of its page.
     page = _text(Capped(stream, MAX_MARKUP_BYTES).readall()).replace("\r", " ").replace("\n", " ")
     # Line ends in the source would pass for those of paragraphs. The added tag lets a fragment pass.

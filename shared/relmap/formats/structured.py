@@ -89,7 +89,8 @@ def read_conllu(stream: BinaryIO) -> Iterator[Record]:
 
 
 def _conllu_documents(lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
-    first, block, length = 1, [], 0
+    first, length = 1, 0
+    block: list[str] = []
     for number, line in enumerate(lines, 1):
         if _NEWDOC.match(line):
             yield first, block
