@@ -28,7 +28,7 @@ def settle(document: Document, found: Iterable[Name], options: ExtractionOptions
     wanted = set(map(entity_type, options.entity_types))
     typed = (Name(name.start, name.end, entity_type(name.type)) for name in found)
     names = [part for name in typed if name.type in wanted or name.type in NAMED for part in trim(text, name)]
-    names = sorted(watch_list.impose(text, names), key=_place)
+    names = sorted(watch_list.impose(text, _apart(names)), key=_place)
     watched = {name.full for name in names}
     resolve(text, names, retype=True)
     return [name for name in names if name.type in wanted or name.full in watched]
@@ -44,6 +44,13 @@ def check_types(options: ExtractionOptions, labels: Iterable[str]) -> None:
                 f"Choose from {', '.join(sorted(known))}, or put names of that type on a watch list.",
                 field="entity_types",
             )
+
+
+def _apart(names: list[Name]) -> list[Name]:
+    """Where names overlap, a type that was asked for specially wins."""
+    special = [name for name in names if name.type not in NAMED]
+    taken = {at for name in special for at in range(name.start, name.end)}
+    return special + [n for n in names if n.type in NAMED and taken.isdisjoint(range(n.start, n.end))]
 
 
 def _place(name: Name) -> tuple[int, int]:

@@ -8,12 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import spacy
-from spacy.attrs import DEP
+from numpy.typing import NDArray
+from spacy.attrs import DEP, SHAPE
 from thinc.api import NumpyOps
 
+from relmap.formats.spans import entity_type
 from relmap_extractor.core.layout import Section
 from relmap_extractor.core.names import Name
-from relmap_extractor.core.sentences import Token
+from relmap_extractor.core.sentences import NAMED, Token
+from relmap_extractor.core.spacy_engine.corrector import Corrector, decode, gather
 from relmap_extractor.core.spacy_engine.lemmas import Lemmas
 from relmap_extractor.core.spacy_engine.recogniser import Entity, Recogniser
 from relmap_extractor.core.spacy_engine.stock import Selection
@@ -41,15 +44,14 @@ class Sheet:
     features: Features
 
     def names(self, entities: Iterable[Entity]) -> list[Name]:
-        """Entities with offsets into the document. One that runs out of its stretch is cut there."""
-        firsts = [rows.start for rows in self.rows]
+        """Entities with offsets into the document. One that strays out of its stretch is cut there."""
+        stops = [rows.stop for rows in self.rows]
         names = []
         for first, stop, label in entities:
-            at = bisect_right(firsts, first) - 1
-            rows = self.rows[at]
-            names.append(
-                self.stretches[at].name(first - rows.start, min(stop, rows.stop) - rows.start, label)
-            )
+            at = bisect_right(stops, first)
+            if at < len(stops) and (rows := self.rows[at]).start <= first:
+                last = min(stop, rows.stop)
+                names.append(self.stretches[at].name(first - rows.start, last - rows.start, label))
         return names
 
 
@@ -69,6 +71,7 @@ class FastEngine:
         softmax = next(layer for layer in tagger.model.walk() if layer.name == "softmax")
         self.tag_weights, self.tag_bias = softmax.get_param("W").T, softmax.get_param("b")
         self.tags = np.array(tagger.labels, object)
+        self.corrector = Corrector(self.vectors)
         self.lemmas = Lemmas(self.nlp)
         self._recognised: Sheet | None = None
 
@@ -84,16 +87,20 @@ class FastEngine:
             at += REACH
         return Sheet(section, stretches, rows, np.concatenate(blocks))
 
-    def entities(self, sheet: Sheet) -> tuple[Floats, list[Entity]]:
-        """The recogniser's encoding of each row, and its entities as first row, stop row and label."""
+    def evidence(self, sheet: Sheet) -> tuple[NDArray[np.intp], Floats, list[Entity]]:
+        """What the corrector reads, and the entities that spaCy finds."""
         encoded = self.name_encoder(sheet.features)
-        return encoded, list(self.recogniser(encoded, sheet.rows))
+        entities = list(self.recogniser(encoded, sheet.rows))
+        shapes, shape = np.unique(sheet.features[:, COLUMNS.index(SHAPE)], return_inverse=True)
+        capitalised = np.array(["X" in self.nlp.vocab.strings[key] for key in shapes.tolist()])[shape]
+        return *gather(capitalised, encoded, entities), entities
 
     def recognise(self, text: str, section: Section) -> list[Name]:
         """The entities of a section."""
         sheet = self._recognised = self.read(text, section)
-        _, entities = self.entities(sheet)
-        return sheet.names(entities)
+        rows, evidence, entities = self.evidence(sheet)
+        corrected = list(decode(rows, self.corrector(sheet.features, rows, evidence))) if len(rows) else []
+        return sheet.names(corrected + [entity for entity in entities if entity_type(entity[2]) not in NAMED])
 
     def parse(
         self, text: str, section: Section, cuts: Sequence[int], select: Selection
