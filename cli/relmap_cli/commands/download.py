@@ -1,29 +1,37 @@
 """`relmap download`: fetch the models ahead of their first use."""
 
-from typing import Annotated, Literal
+from enum import StrEnum
+from typing import Annotated
 
 import typer
 
 from relmap_cli.terminal import note
 
 
+class Model(StrEnum):
+    spacy = "spacy"
+    encoder = "encoder"
+    stanza = "stanza"
+
+
 def download(
-    analyzer: Annotated[
-        Literal["spacy", "stanza"], typer.Option(help="Whose models to fetch, besides the encoder.")
-    ] = "spacy",
+    models: Annotated[list[Model] | None, typer.Argument(show_default="spacy encoder")] = None,
 ) -> None:
     """Fetch the models that are missing, so that nothing later needs the network."""
     from relmap.settings import Settings
-    from relmap_clusterer.core import encoder
 
     settings = Settings()
-    if analyzer == "stanza":
+    models = models or [Model.spacy, Model.encoder]
+    if Model.spacy in models:
+        from relmap_extractor.core.spacy_model import locate
+
+        note(f"spaCy's model is in {locate(settings)}")
+    if Model.encoder in models:
+        from relmap_clusterer.core import encoder
+
+        note(f"The encoder is in {encoder.download(settings)[1].parent}")
+    if Model.stanza in models:
         from relmap_extractor.core import stanza_analyzer
 
         stanza_analyzer.download(settings)
         note("Stanza's models are ready.")
-    else:
-        from relmap_extractor.core.spacy_model import locate
-
-        note(f"spaCy's model is in {locate(settings)}")
-    note(f"The encoder is in {encoder.download(settings)[1].parent}")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from typing import Protocol
 
 from relmap.schemas.documents import Document
@@ -19,6 +20,7 @@ ONTONOTES_TYPES = (
     *("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"),
 )
 """What the English models of spaCy and Stanza find besides people, organisations and places."""
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Analyzer(Protocol):
@@ -75,27 +77,25 @@ def assemble(
     document: Document, sentences: Iterable[list[Token]], names: Sequence[Name]
 ) -> list[ParsedSentence]:
     """Put settled names into their sentences, joining sentences that a name or a marked pair straddles."""
-    starts = [name.start for name in names]
-    parsed = []
-    tokens: list[Token] = []
+    starts, ends = [name.start for name in names], [name.end for name in names]
+    groups: list[list[Token]] = []
     for sentence in filter(None, sentences):
-        shift = len(tokens)
-        tokens = [*tokens, *(replace(t, head=t.head + shift) for t in sentence)] if shift else sentence
-        first = bisect_left(starts, tokens[0].start)
-        inside = names[first : bisect_left(starts, tokens[-1].end)]
-        if inside and max(name.end for name in (names if document.pair else inside)) > tokens[-1].end:
-            continue
+        begun = bisect_left(starts, groups[-1][-1].end) if groups else 0
+        if begun and ends[-1 if document.pair else begun - 1] > sentence[0].start:
+            shift = len(groups[-1])
+            groups[-1] += [replace(token, head=token.head + shift) for token in sentence]
+        else:
+            groups.append(list(sentence))
+    parsed = []
+    for tokens in groups:
+        inside = names[bisect_right(ends, tokens[0].start) : bisect_left(starts, tokens[-1].end)]
         if len(inside) > 1:
-            parsed.append(ParsedSentence(tokens, _mentions(tokens, inside)))
-        tokens = []
+            parsed.append(ParsedSentence(tokens, list(_mentions(tokens, inside))))
     return parsed
 
 
-def _mentions(tokens: list[Token], names: Sequence[Name]) -> list[Mention]:
-    starts = [token.start for token in tokens]
-    return [
-        Mention(
-            bisect_right(starts, n.start) - 1, bisect_left(starts, n.end) - 1, n.start, n.end, n.type, n.full
-        )
-        for n in names
-    ]
+def _mentions(tokens: list[Token], names: Sequence[Name]) -> Iterator[Mention]:
+    for name in names:
+        last = bisect_left(tokens, name.end, key=_START) - 1
+        first = min(bisect_right(tokens, name.start, key=_END), last)
+        yield Mention(first, last, name.start, name.end, name.type, name.full)

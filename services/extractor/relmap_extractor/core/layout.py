@@ -12,6 +12,14 @@ MAX_STRETCH = 4000  # characters; no real sentence comes near it
 MAX_SECTION = 12_000
 WIDEST_WRAP = 200
 
+DATELINE = re.compile(
+    r"""^[ ]{0,9}(?: [A-Z]{2}[A-Z\ .'/-]{1,40} (?:,\ [A-Z][\w.\ ]{1,20}){0,2} \ {0,3} (?:\([A-Z][\w./\ ]{1,25}\))?
+               | [A-Z][a-z]{2,4}\.?\ \d\d?\ \([A-Z]\w{1,15}\) | Reuters | \((?:CNN|AP|Reuters)\) )
+        \ {0,3}(?:[–—]|--|(?<=\ )-)\s+(?=["'A-Z])""",
+    re.VERBOSE | re.MULTILINE,
+)
+"""Such as "PARIS, May 2 (Reuters) - ": where and by whom a story was filed, which is no part of it."""
+
 _ODD = re.compile(r"[‘’“”\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _PLAIN = dict(zip("‘’“”", "''\"\"", strict=True))
 _ITEM = re.compile(r"(?:#{1,6}|[*•▪‣]|- (?=[A-Z])|\d{1,2}[.)] (?=[A-Z]))|\||[-=]{3}")
@@ -65,7 +73,10 @@ def paragraphs(text: str) -> Iterator[Range]:
 
 def _unwrap(lines: list[tuple[int, str]]) -> Iterator[Range]:
     width = min(max(len(line) for _, line in lines), WIDEST_WRAP)
-    first = lines[0][0]
+    first, opening = lines[0]
+    if (dateline := DATELINE.match(opening)) and dateline.end() < len(opening):
+        yield first, first + len(dateline[0].rstrip())
+        first += dateline.end()
     for (start, line), (following_start, following) in pairwise(lines):
         ended_early = len(line) + len(following.split(maxsplit=1)[0]) < width * 0.6
         unwrapped = (ended_early and width > 50) or len(line) > WIDEST_WRAP

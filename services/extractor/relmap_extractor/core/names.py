@@ -7,7 +7,8 @@ from relmap.formats.spans import entity_type
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap_extractor.core.aliases import resolve
-from relmap_extractor.core.layout import plain
+from relmap_extractor.core.layout import DATELINE, plain
+from relmap_extractor.core.mending import complete
 from relmap_extractor.core.sentences import NAMED, Name
 from relmap_extractor.core.trimming import trim
 from relmap_extractor.core.watch_list import WatchList
@@ -27,11 +28,15 @@ def settle(document: Document, found: Iterable[Name], options: ExtractionOptions
         return names
     wanted = set(map(entity_type, options.entity_types))
     typed = (Name(name.start, name.end, entity_type(name.type)) for name in found)
-    names = [part for name in typed if name.type in wanted or name.type in NAMED for part in trim(text, name)]
-    names = sorted(watch_list.impose(text, _apart(names)), key=_place)
+    trimmed = [
+        part for name in typed if name.type in wanted or name.type in NAMED for part in trim(text, name)
+    ]
+    names = list(complete(text, sorted(_apart(trimmed), key=_place)))
+    names = sorted(watch_list.impose(text, names), key=_place)
     watched = {name.full for name in names}
     resolve(text, names, retype=True)
-    return [name for name in names if name.type in wanted or name.full in watched]
+    unwanted = {at for dateline in DATELINE.finditer(text) for at in range(*dateline.span())}
+    return [n for n in names if (n.type in wanted or n.full in watched) and n.start not in unwanted]
 
 
 def check_types(options: ExtractionOptions, labels: Iterable[str]) -> None:

@@ -15,9 +15,10 @@ TITLE = (
 _JOINT = re.compile(
     r"\s[-–]+\s|--|[—()<>\[\]|;\"]|\s/\s|:\s|'s\s+(?=(?:[A-Z]\w+\s+)?(?:CEO|Chief|President)\b)"
 )
-_LEAD = re.compile(r"(?:[^\w]|_|[Tt]he\s(?!\s*(?:Hague|Gambia)\b)|(?:an?|and|of|by|in|at)\s)*")
+_LEAD = re.compile(r"(?:[^\w]|_|[Tt]he\s(?!\s*(?:Hague|Gambia)\b)|(?:an?|and|of|by|in|at|for|to)\s)*")
 _PERSONS_LEAD = re.compile(rf"(?:.*\b{TITLE}\s+(?=[A-Z]))?", re.DOTALL)
 _TAIL = re.compile(r"(?:\s*'[sS]|[^\w.!+]|\s(?:and|of|the|for|in)|(?<=\s)\.)$")
+_NO_NAME = re.compile(rf"{TITLE}|(?:Inc|Corp|Ltd|Co|Plc|Prince|Princess|King|Queen)\.?")
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Za-z]|[A-Z][a-z]?[a-z]|Corp|Bros|Calif|Mass|Conn|Mich|Minn|Wash))\.$")
 _TICKER = re.compile(
     r"[<(]\s*(?:[A-Z]{2,8}:\s?[A-Z.]{1,6}|\w{1,8}\.[A-Z]{1,2}(?::[^()]{0,50})?(?=\s*[>)])(?<!U\.[SKN]))\s*[>)]|<[A-Z.]{1,8}>"
@@ -41,7 +42,7 @@ def trim(text: str, name: Name) -> Iterator[Name]:
             words = words[: tail.start()]
         if not _ABBREVIATION.search(words):
             words = words.rstrip(".")
-        if not named or (_is_wordlike(words) and not _in_ticker(text, start)):
+        if not named or (_may_be_name(words, name.type) and not _in_ticker(text, start)):
             yield Name(start, start + len(words), name.type)
 
 
@@ -50,8 +51,10 @@ def _after(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
     return match.end() if match else start
 
 
-def _is_wordlike(words: str) -> bool:
-    return len(words) > 1 and any(map(str.isalpha, words))
+def _may_be_name(words: str, kind: str) -> bool:
+    if len(words) < 2 or words.islower() or _NO_NAME.fullmatch(words):
+        return False
+    return any(map(str.isalpha, words)) and not (kind == "PER" and any(map(str.isdigit, words)))
 
 
 def _in_ticker(text: str, at: int) -> bool:

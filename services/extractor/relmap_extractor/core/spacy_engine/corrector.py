@@ -16,7 +16,7 @@ from relmap_extractor.core.spacy_engine.tok2vec import Features, Floats, StaticV
 
 WEIGHTS = files(__package__) / "corrector.npz"
 LABELS = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW")
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.6
 """The least chance that each of a name's words must have of being in a name."""
 
 

@@ -1,0 +1,35 @@
+"""Names that a recogniser cut short or broke in two."""
+
+import re
+from collections.abc import Iterator
+
+from relmap_extractor.core.sentences import NAMED, Name
+
+_PARTICLE = r"(?:v[ao]n|de[rnl]?|d[aiou]s?|della|la|le|bin|ibn|ter|al-|el-)"
+_REST_OF_PERSON = re.compile(rf"(?:\s{_PARTICLE})+\s?[A-Z]\w+|,?\s(?:Jr|Sr)\b\.?")
+_ENDS_IN_PARTICLE = re.compile(rf"\s{_PARTICLE}$")
+_SECOND_BARREL = re.compile(r"-[A-Z][a-z]\w*")
+_SUFFIX = r"(?:Inc|Corp|Ltd|Plc|PLC|plc|LLC|LLP|GmbH|AG|NV|SpA)\b"
+_LEGAL_SUFFIX = re.compile(rf",?\s{_SUFFIX}")
+_ENDS_IN_SUFFIX = re.compile(rf"\s{_SUFFIX}\.?$")
+
+
+def complete(text: str, names: list[Name]) -> Iterator[Name]:
+    """Names in text order, grown over the rest of a surname or a legal suffix, and over what that covers."""
+    reached = 0
+    for name in names:
+        if name.start < reached:
+            continue
+        end, kind = name.end, name.type
+        if kind == "PER":
+            while particle := _ENDS_IN_PARTICLE.search(text, name.start, end):
+                end = particle.start()
+            rest = _REST_OF_PERSON.match(text, end)
+            if not rest and " " in text[name.start : end]:  # "Ann Lee-Kim", but not "the Lee-Kim ticket"
+                rest = _SECOND_BARREL.match(text, end)
+            end = rest.end() if rest else end
+        if kind in NAMED:
+            end = suffix.end() if (suffix := _LEGAL_SUFFIX.match(text, end)) else end
+            kind = "ORG" if _ENDS_IN_SUFFIX.search(text, name.start, end) else kind
+        yield Name(name.start, end, kind)
+        reached = end
