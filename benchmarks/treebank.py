@@ -4,13 +4,11 @@ Both sides get the treebank's gold names. The conversion was tuned on the even-n
 """
 
 import gzip
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.report import Figure
 from relmap.formats import conllu
-from relmap.formats.documents import read_file
 from relmap.schemas.documents import Document
 from relmap.schemas.relations import Relation
 from relmap_extractor.core.analyzer import assemble
@@ -20,25 +18,22 @@ from relmap_extractor.core.sentences import Token
 
 
 def tagged_sentences(data: Path) -> list[Document]:
-    """Each sentence of the treebank as a document, with Universal NER's tags added to its rows."""
-    parses, tags = (
+    """Each sentence as a document with Universal NER's names, which come in another order."""
+    parses, taggings = (
         gzip.decompress((data / "treebank" / name).read_bytes()).decode().strip().split("\n\n")
         for name in ("en_pud.conllu.gz", "en_pud.iob2.gz")
     )
-    lines = []
-    for number, (parse, tagging) in enumerate(zip(parses, tags, strict=True)):
-        rows = (line.split("\t") for line in tagging.split("\n") if not line.startswith("#"))
-        tag_of = {row[0]: row[2] for row in rows}
-        lines.append(f"\n# newdoc id = {number}")
-        for line in parse.split("\n"):
-            index = line.partition("\t")[0]
-            if "newdoc" not in line:
-                lines.append(f"{line}|ner={tag_of[index]}" if index in tag_of else line)
-    read = read_file(io.BytesIO("\n".join(lines).encode()), "en_pud.conllu")
-    documents = [Document.model_validate(item) for item in read]
-    for document in documents:
-        names = conllu.align(conllu.parse(document.conllu or ""), document.text)
-        document.entities = [name for name in names if name.type in ("PER", "ORG", "LOC")]
+    tagged = {}
+    for tagging in taggings:
+        rows = [line.split("\t") for line in tagging.split("\n") if not line.startswith("#")]
+        blanks = "\t_\t_\t_\t_\t0\t_\t_\t"
+        tagged["".join(row[1] for row in rows)] = "\n".join(f"{r[0]}\t{r[1]}{blanks}{r[2]}" for r in rows)
+    documents = []
+    for number, parse in enumerate(parses):
+        text = conllu.text_of(conllu.parse(parse))
+        names = conllu.align(conllu.parse(tagged.get("".join(text.split()), "")), text)
+        names = [name for name in names if name.type in ("PER", "ORG", "LOC")]
+        documents.append(Document(id=str(number), text=text, conllu=parse, entities=names))
     return documents
 
 

@@ -16,6 +16,11 @@ SHORT = "Marsh/NNP/2/nsubj/S-PERSON smiled=smile/VBD/0/root ././2/punct"
 MEANINGS = [
     (ACTIVE, ("Ilsa Marsh", "Quillon"), {"key": "join", "passive": False, "modality": "actual"}),
     (PASSIVE, ("Tarnwick", "Quillon"), {"key": "buy", "passive": True, "inverse": True}),
+    (
+        "Marsh/NNP/2/nsubj/S-PERSON co-founded=co-found/VBD/0/root Quillon/NNP/2/obj/S-ORG ././2/punct",
+        ("Marsh", "Quillon"),
+        {"key": "found", "phrase": "co-founded"},
+    ),
     (NEGATED, ("Quillon", "Oslo"), {"key": "move", "preposition": "to", "negated": True}),
     (
         """Quillon/NNP/2/nsubj/S-ORG agreed=agree/VBD/0/root to/TO/4/mark take/VB/2/xcomp

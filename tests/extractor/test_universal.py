@@ -56,6 +56,10 @@ def relations(content, **options):
             "grew/1/ROOT after/1/prep buying/2/pcomp Borg/3/dobj",
         ),
         (
+            "left/VBD/0/root in/IN/5/mark order/NN/2/fixed to/TO/5/mark rest/VB/1/advcl",
+            "left/1/ROOT in/1/prep order/2/pobj to/5/aux rest/3/acl",
+        ),
+        (
             "named/VBD/0/root Lee/NNP/1/obj chief/NN/1/xcomp",
             "named/1/ROOT Lee/1/dobj chief/1/oprd",
         ),

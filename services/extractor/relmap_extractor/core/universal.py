@@ -4,6 +4,7 @@ Universal Dependencies hang function words on content words. spaCy's scheme (Cle
 "be" heads, ends a name with its head, and chains a list's members. Each step below turns one construction.
 """
 
+import re
 from collections.abc import Sequence
 
 from relmap.formats.conllu import Word
@@ -43,14 +44,37 @@ OF_CLAUSE = frozenset(
     }
 )
 CONJUNCTIONS = frozenset({"although", "if", "that", "though", "unless", "whether", "while"})
-SMALL_CLAUSE = frozenset({"allow", "cause", "expect", "help", "let", "make", "see", "want", "watch"})
+SMALL_CLAUSE = frozenset(
+    {
+        "allow",
+        "believe",
+        "cause",
+        "consider",
+        "enable",
+        "expect",
+        "help",
+        "let",
+        "make",
+        "see",
+        "want",
+        "watch",
+    }
+)
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X"})
 
 
 def convert(words: Sequence[Word]) -> list[Token]:
     """A sentence's tokens, as spaCy would have labelled the same reading of it."""
     tree = _Tree(words)
-    for step in (_turn_name, _turn_copula, _turn_prepositions, _chain_list, _raise_subject, _relabel):
+    for step in (
+        _turn_name,
+        _turn_copula,
+        _turn_purpose,
+        _turn_prepositions,
+        _chain_list,
+        _raise_subject,
+        _relabel,
+    ):
         for i in range(len(words)):
             step(tree, i)
     for token in tree.tokens:
@@ -97,7 +121,8 @@ def _kind(token: Token) -> str:
 
 
 def _token(word: Word, i: int) -> Token:
-    lemma = word.lemma.lower()
+    # spaCy splits "co-found" in three, and the rules take its stem.
+    lemma = re.sub(r"^(co|re)-(?=\w)", "", word.lemma.lower())
     tag = word.xpos if word.xpos != "_" else _penn(word)
     if lemma == "_" or tag in ("NNP", "NNPS", "PRP$", "DT"):
         lemma = word.form.lower()
@@ -160,6 +185,18 @@ def _turn_copula(tree: _Tree, i: int) -> None:
     else:
         dep = "attr" if predicate.pos in NOMINAL else "advmod" if predicate.pos == "ADV" else "acomp"
     tree.promote(be, dep, [c for c in tree.under(i) if _kind(tokens[c]) != "case" and belongs_to_clause(c)])
+
+
+def _turn_purpose(tree: _Tree, i: int) -> None:
+    """In "in order to buy", the clause hangs on "order", the object of "in"."""
+    token = tree.tokens[i]
+    if token.lemma == "order" and token.dep == "fixed" and tree.tokens[token.head].dep == "mark":
+        preposition, clause = token.head, tree.tokens[token.head].head
+        tree.promote(preposition, "acl", [])
+        tree.attach(clause, i)
+        token.dep = "pobj"
+        if tree.tokens[preposition].dep != "root":
+            tree.tokens[preposition].dep = "prep"
 
 
 def _turn_prepositions(tree: _Tree, i: int) -> None:
