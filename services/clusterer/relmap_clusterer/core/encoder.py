@@ -2,6 +2,8 @@
 
 import functools
 import itertools
+import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -18,6 +20,10 @@ Vectors = NDArray[np.float32]
 
 TOKENS_A_BATCH = 512
 MAX_PIECE_TOKENS = 40
+MAX_THREADS = 8
+MODEL_FILES = ("onnx/model.onnx", "model.onnx")
+TOKENIZER_FILE = "tokenizer.json"
+_REMEDY = f"RELMAP_ENCODER takes a hub name or a folder with {MODEL_FILES[0]} and {TOKENIZER_FILE}."
 
 
 class Marked(NamedTuple):
@@ -59,10 +65,10 @@ class Encoder:
             same, size = list(run), max(1, TOKENS_A_BATCH // length)
             batches.extend(same[start : start + size] for start in range(0, len(same), size))
         vectors: list[Vectors] = []
-        with ThreadPoolExecutor(2) as pool:
+        with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
             for result in pool.map(lambda batch: self._run([rows[index] for index in batch]), batches):
                 vectors.extend(result)
-                progress("encode", len(vectors), len(rows))
+                progress("encoding", len(vectors), len(rows))
         return np.stack(vectors)[np.argsort(order)]
 
     def _tokens(self, text: Marked) -> tuple[list[int], slice]:
@@ -82,19 +88,34 @@ class Encoder:
 
 
 def download(settings: Settings) -> tuple[Path, Path]:
-    """The model and tokenizer files of `settings.encoder`, fetched only if they are not here yet."""
+    """The model and tokenizer files of `settings.encoder`. The network is used only if they are not here."""
+    name = settings.encoder
+    if (folder := Path(name).expanduser()).is_dir():
+        models = [folder / file for file in MODEL_FILES if (folder / file).is_file()]
+        if not models or not (folder / TOKENIZER_FILE).is_file():
+            raise InputError(f"{folder} is not an ONNX encoder.", _REMEDY)
+        return models[0], folder / TOKENIZER_FILE
+    if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
+        raise InputError(f"The encoder {name} is neither a folder nor a name on Hugging Face.", _REMEDY)
+    folder = settings.cache_dir / "encoders" / name
+    model, tokenizer = folder / MODEL_FILES[0], folder / TOKENIZER_FILE
+    if not (model.is_file() and tokenizer.is_file()):
+        _fetch(name, folder)
+    return model, tokenizer
+
+
+def _fetch(name: str, folder: Path) -> None:
     from huggingface_hub import hf_hub_download
 
-    def fetch(name: str) -> Path:
-        try:
-            return Path(hf_hub_download(settings.encoder, name, local_files_only=True))
-        except OSError:
-            try:
-                return Path(hf_hub_download(settings.encoder, name))
-            except Exception as error:
-                raise UnavailableError(f"Cannot download {settings.encoder}.") from error
-
-    return fetch("onnx/model.onnx"), fetch("tokenizer.json")
+    try:
+        for file in (TOKENIZER_FILE, MODEL_FILES[0]):
+            hf_hub_download(name, file, local_dir=folder)
+    except Exception as error:  # the hub's, its HTTP client's or the disk's
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise UnavailableError(
+            f"The encoder {name} is not in {folder} and could not be downloaded: {reason}.",
+            f"Run `relmap download` with a network, or use `--method paper`. {_REMEDY}",
+        ) from error
 
 
 def load(settings: Settings) -> Encoder:

@@ -3,14 +3,19 @@
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from relmap.schemas.clusterings import Cluster, Wording
 from relmap.schemas.relations import Relation
+from relmap_clusterer.core.families import family_of
+from relmap_clusterer.core.senses import sense_of
 
 WORDINGS = 10
 EXAMPLES = 5
+MAX_WORDING = 80
+ADJACENT = "(adjacent)"
+_WORD = re.compile(r"\w+")
 
 
 class Partition(NamedTuple):
@@ -23,42 +28,67 @@ class Partition(NamedTuple):
 def describe(
     relations: Sequence[Relation], labels: Sequence[Hashable], families: Sequence[str] | None = None
 ) -> Partition:
-    """Make a cluster of the relations that share a label."""
+    """Make a cluster of the relations that share a label.
+
+    With `families`, a wording is a predicate's phrase. Without, as for the paper's method, it is Cmid, and a
+    cluster has the family of its first example.
+    """
+    word = _mid if families is None else _phrase
     groups: dict[Hashable, list[int]] = defaultdict(list)
     for index, label in enumerate(labels):
         groups[label].append(index)
-    clusters, assignments = [], {}
+    ids = [relation.id for relation in relations]
+    for group in groups.values():
+        group.sort(key=ids.__getitem__)
+
+    clusters, cluster_ids = [], [""] * len(ids)
     taken: Counter[str] = Counter()
-    for group in sorted(groups.values(), key=lambda g: (-len(g), min(relations[i].id for i in g))):
-        members = [relations[index] for index in group]
-        wordings = _ranked(_phrase(member) for member in members)
-        name, type_pair = wordings[0][0], members[0].type_pair
-        stem = f"{type_pair}:{_slug(name)}"
+    for group in sorted(groups.values(), key=lambda group: (-len(group), ids[group[0]])):
+        worded: dict[str, list[Relation]] = defaultdict(list)
+        for index in group:
+            worded[word(relations[index])].append(relations[index])
+        frequent = sorted(worded.items(), key=lambda item: (-len(item[1]), item[0]))[:WORDINGS]
+        examples = _examples([members for _, members in frequent])
+        name, type_pair = frequent[0][0], examples[0].type_pair
+        stem = f"{type_pair[:MAX_WORDING]}:{'-'.join(_WORD.findall(name))[:40].rstrip('-') or 'punctuation'}"
         taken[stem] += 1
         cluster_id = stem if taken[stem] == 1 else f"{stem}~{taken[stem]}"
-        keys = _ranked(member.predicate.key for member in members if member.predicate)
         clusters.append(
             Cluster(
                 id=cluster_id,
                 name=name,
                 type_pair=type_pair,
-                family=families[group[0]] if families else keys[0][0] if keys else name,
-                size=len(members),
-                wordings=[Wording(text=text, count=count) for text, count in wordings[:WORDINGS]],
-                examples=heapq.nsmallest(EXAMPLES, members, key=lambda member: member.id),
+                family=family_of(sense_of(examples[0])) if families is None else families[group[0]],
+                size=len(group),
+                wordings=[Wording(text=text, count=len(members)) for text, members in frequent],
+                examples=examples,
             )
         )
-        assignments.update((member.id, cluster_id) for member in members)
-    return Partition(clusters, assignments)
+        for index in group:
+            cluster_ids[index] = cluster_id
+    return Partition(clusters, dict(zip(ids, cluster_ids, strict=True)))
+
+
+def _mid(relation: Relation) -> str:
+    return " ".join(relation.mid.lower().split()).strip(", ")[:MAX_WORDING] or ADJACENT
 
 
 def _phrase(relation: Relation) -> str:
-    return (relation.predicate.phrase if relation.predicate else relation.mid).lower() or "(adjacent)"
+    predicate = relation.predicate
+    if predicate is None or not predicate.phrase:
+        return _mid(relation)
+    phrase = predicate.phrase.lower()[:MAX_WORDING]
+    return f"not {phrase}" if predicate.negated else phrase
 
 
-def _ranked(texts: Iterable[str]) -> list[tuple[str, int]]:
-    return sorted(Counter(texts).items(), key=lambda item: (-item[1], item[0]))
+def _examples(by_wording: list[list[Relation]]) -> list[Relation]:
+    """The surest relation of each frequent wording, then the second surest, and so on."""
+    if len(by_wording) == len(by_wording[0]) == 1:
+        return by_wording[0]
+    turns = 1 + max(0, EXAMPLES - len(by_wording))
+    best = [heapq.nlargest(turns, members, key=_clarity) for members in by_wording[:EXAMPLES]]
+    return [members[turn] for turn in range(turns) for members in best if turn < len(members)][:EXAMPLES]
 
 
-def _slug(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name))[:40] or "none"
+def _clarity(relation: Relation) -> tuple[float, int]:
+    return round(relation.confidence or 0, 1), -len(relation.mid)

@@ -10,7 +10,7 @@ from relmap.settings import Settings
 from relmap_clusterer.core.naming import Partition, describe
 
 if TYPE_CHECKING:
-    from relmap_clusterer.core.graph import SimilarityGraph
+    from relmap.formats.graphs import GraphArrays
 
 __all__ = ["THRESHOLDS", "Partition", "cluster", "similarity_graph"]
 
@@ -42,13 +42,18 @@ def cluster(
 
 def similarity_graph(
     relations: Sequence[Relation], options: ClusteringOptions | None = None, settings: Settings | None = None
-) -> "SimilarityGraph":
+) -> "GraphArrays":
     """The graph that the method sees, with identical relations collapsed into one node."""
     options, settings = options or ClusteringOptions(), settings or Settings()
     relations, threshold = _admitted(relations, options), _threshold(options)
-    from relmap_clusterer.core import paper
+    if options.method == "paper":
+        from relmap_clusterer.core import paper
 
-    return paper.graph(relations, threshold, settings.max_graph_bytes)
+        return paper.graph(relations, threshold, settings.max_graph_bytes)
+
+    from relmap_clusterer.core import semantic
+
+    return semantic.graph(relations, threshold, settings)
 
 
 def _admitted(relations: Sequence[Relation], options: ClusteringOptions) -> list[Relation]:

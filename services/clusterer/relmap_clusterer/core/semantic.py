@@ -1,53 +1,107 @@
-"""The default method: merge predicates whose words mean the same in context."""
+"""The default method: merge the senses of predicates that mean the same, then part voices and polarities."""
 
-import heapq
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
-from relmap.progress import Progress
+from relmap.errors import TooLargeError
+from relmap.formats.graphs import GraphArrays
+from relmap.progress import Progress, silent
 from relmap.schemas.relations import Relation
 from relmap.settings import Settings
 from relmap_clusterer.core import encoder
+from relmap_clusterer.core.encoder import Vectors
+from relmap_clusterer.core.families import family_of
+from relmap_clusterer.core.linkage import average_linkage
+from relmap_clusterer.core.senses import Sense, sense_of, voice_of
+from relmap_clusterer.core.similarity import Rows, Similarity, embed
+
+LINKED = 4000
+"""The most frequent senses of a type pair are linked, in quadratic time. The rest join their clusters."""
+ROWS_A_BLOCK = 256
+BYTES_AN_EDGE = 24
 
 
 def labels(
-    relations: Sequence[Relation], threshold: float, settings: Settings, progress: Progress
+    relations: Sequence[Relation], threshold: float, settings: Settings, progress: Progress = silent
 ) -> tuple[list[Hashable], list[str]]:
     """Each relation's cluster and family."""
-    by_key: dict[str, list[Relation]] = defaultdict(list)
-    for relation in relations:
-        by_key[_key(relation)].append(relation)
-    keys = sorted(by_key, key=lambda key: (-len(by_key[key]), key))[:5000]
-    samples = [heapq.nsmallest(3, by_key[key], key=lambda relation: relation.id) for key in keys]
-    encoded = encoder.load(settings).encode([_marked(r) for sample in samples for r in sample], progress)
-    vectors = np.add.reduceat(encoded, np.cumsum([0, *map(len, samples)])[:-1])
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    if len(keys) > 100:
-        vectors -= vectors.mean(axis=0)
-    else:
-        threshold += 0.25
-    tree = fcluster(linkage(vectors, "average", "cosine"), 1 - threshold, "distance") if keys[1:] else [1]
-    heads: dict[int, str] = {}
-    family = {key: heads.setdefault(label, key) for key, label in zip(keys, tree, strict=True)}
-    families = [family.get(_key(relation), _key(relation)) for relation in relations]
-    return [
-        (name, r.type_pair, r.predicate and (r.predicate.passive, r.predicate.inverse, r.predicate.negated))
-        for name, r in zip(families, relations, strict=True)
-    ], families
-
-
-def _key(relation: Relation) -> str:
-    return relation.predicate.key if relation.predicate else relation.wording
-
-
-def _marked(relation: Relation) -> encoder.Marked:
-    text, offset = relation.sentence.text, relation.sentence.start
-    if not (word := relation.predicate):
-        return encoder.Marked(relation.e1.text, relation.mid, relation.e2.text)
-    start, end = word.start - offset, word.end - offset
-    return encoder.Marked(
-        text[relation.e1.start - offset : start], text[start:end], text[end : relation.e2.end - offset]
+    senses = [sense_of(relation) for relation in relations]
+    counts = Counter(senses)
+    heads: dict[Sense, Sense] = {}
+    for block, similarity in _blocks(counts, settings, progress):
+        weights = np.sqrt([counts[sense] for sense in block], dtype=np.float32)
+        heads.update(
+            zip(block, (block[head] for head in _merge(similarity, weights, threshold)), strict=True)
+        )
+        progress("merging", len(heads), len(counts))
+    votes: dict[Sense, Counter[str]] = defaultdict(Counter)
+    for sense, head in heads.items():
+        votes[head][family_of(sense)] += counts[sense]
+    families = {head: vote.most_common(1)[0][0] for head, vote in votes.items()}
+    return (
+        [(heads[sense], voice_of(relation)) for sense, relation in zip(senses, relations, strict=True)],
+        [families[heads[sense]] for sense in senses],
     )
+
+
+def graph(relations: Sequence[Relation], threshold: float, settings: Settings) -> GraphArrays:
+    """A node for each sense in each voice, and an edge wherever the similarity reaches `threshold`."""
+    members: dict[Sense, dict[Hashable, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for relation in sorted(relations, key=lambda relation: relation.id):
+        members[sense_of(relation)][voice_of(relation)].append(relation.id)
+    counts = Counter({sense: sum(map(len, voices.values())) for sense, voices in members.items()})
+    nodes: list[list[str]] = []
+    edges, size = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))], 0
+    for block, similarity in _blocks(counts, settings, silent):
+        for voice in dict.fromkeys(voice for sense in block for voice in members[sense]):
+            rows = np.flatnonzero([voice in members[sense] for sense in block])
+            for start in range(0, len(rows), ROWS_A_BLOCK):
+                weights = similarity.between(rows[start : start + ROWS_A_BLOCK], rows[start:])
+                found, first = np.nonzero(np.triu(weights >= threshold, 1)), len(nodes) + start
+                edges.append(
+                    ((found[0] + first).astype(np.int32), (found[1] + first).astype(np.int32), weights[found])
+                )
+                if (size := size + len(found[0]) * BYTES_AN_EDGE) > settings.max_graph_bytes:
+                    raise TooLargeError(
+                        f"The similarity graph needs more than the limit of {settings.max_graph_bytes:,} bytes.",
+                        "Raise the threshold, or RELMAP_MAX_GRAPH_BYTES.",
+                    )
+            nodes.extend(members[block[row]][voice] for row in rows)
+    return GraphArrays(nodes, *(np.concatenate(column) for column in zip(*edges, strict=True)))
+
+
+def _blocks(
+    counts: Counter[Sense], settings: Settings, progress: Progress
+) -> Iterator[tuple[list[Sense], Similarity]]:
+    """The senses that may meet, most frequent first, and how to compare them."""
+    if not counts:
+        return
+    senses = sorted(counts, key=lambda sense: (-counts[sense], sense))
+    vectors = embed(senses, encoder.load(settings), progress)
+    blocks: dict[Hashable, list[int]] = defaultdict(list)
+    for row, sense in enumerate(senses):
+        blocks[sense.subject, sense.object, sense.form == "bare"].append(row)
+    for rows in blocks.values():
+        block = [senses[row] for row in rows]
+        yield block, Similarity(block, vectors[rows])
+
+
+def _merge(similarity: Similarity, weights: Vectors, threshold: float) -> Rows:
+    """Label each sense by the most frequent one of its cluster."""
+    heads = np.arange(len(weights))
+    linked, rest = heads[:LINKED].copy(), heads[LINKED:].copy()
+    matrix = np.concatenate([similarity.between(rows, linked) for rows in _chunks(linked)])
+    heads[linked] = average_linkage(matrix, weights[linked], threshold)
+    columns = np.argsort(heads[linked], kind="stable")
+    clusters, starts = np.unique(heads[columns], return_index=True)
+    totals = np.add.reduceat(weights[columns], starts)
+    for rows in _chunks(rest):
+        means = np.add.reduceat(similarity.between(rows, columns) * weights[columns], starts, axis=1) / totals
+        heads[rows] = np.where(means.max(axis=1) >= threshold, clusters[means.argmax(axis=1)], rows)
+    return heads
+
+
+def _chunks(rows: Rows) -> Iterator[Rows]:
+    return (rows[start : start + ROWS_A_BLOCK] for start in range(0, len(rows), ROWS_A_BLOCK))
