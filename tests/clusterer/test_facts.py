@@ -83,7 +83,7 @@ def test_since_and_until_use_the_date_or_else_the_day_added():
 
 def test_syndicated_copies_count_once():
     datelines = ["", "OSLO (Wire) - ", "Wire (AP) — ", "NEW YORK -- "]
-    copies = [claim("Borg", "sued", "Varra", " today", pre, document=pre) for pre in datelines]
+    copies = [claim("Borg", "sued", "Varra", " today", pre, document=f"from {pre}") for pre in datelines]
     reports = [claim("Borg", "sued", "Ostrel", post) for post in (" today", " in Oslo")]
     ranked = answers(make_map(copies + reports))
     assert [(f.object.name, f.support, f.mentions, len(f.sentences)) for f in ranked] == [

@@ -74,17 +74,25 @@ def latest_map(client: "Client", corpus: str) -> "Clustering":
 
 
 def show_facts(title: str, facts: "list[Fact]") -> None:
-    header = ["Subject", "Relation", "Object", "Support", "Latest", "Sentences"]
-    rows = [
-        (
-            fact.subject.name,
-            fact.marked_relation,
-            fact.object.name,
-            fact.support,
-            fact.last_date,
-            "\n".join(" ".join(relation.sentence.text.split()) for relation in fact.sentences),
+    """Each fact on a line, with its sentences below it."""
+    from rich.padding import Padding
+    from rich.text import Text
+
+    def line(text: str) -> str:
+        return " ".join(terminal.printable(text).split())
+
+    console = terminal.console()
+    console.print(line(title), style="bold")
+    for fact in facts:
+        notes = [f"{fact.support:,} reports"] * (fact.support > 1) + [str(fact.last_date)] * bool(
+            fact.last_date
         )
-        for fact in facts
-    ]
-    width = len(header) - (not any(fact.sentences for fact in facts))
-    terminal.show_table(title, header[:width], [row[:width] for row in rows])
+        heading = Text.assemble(
+            (line(fact.subject.name), "bold"),
+            (f" → {line(fact.marked_relation)} → ", "cyan"),
+            (line(fact.object.name), "bold"),
+            (f"  ({', '.join(notes)})" if notes else "", "dim"),
+        )
+        console.print(Padding.indent(heading, 2))
+        for relation in fact.sentences:
+            console.print(Padding.indent(Text(line(relation.sentence.text), "dim"), 6))

@@ -1,5 +1,6 @@
 """The clusterer's job: cluster posted relations or one revision of a corpus, and store the snapshot."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from relmap.service.database import lock, now
 from relmap.service.jobs import JobKind
 from relmap.service.tasks import Task
 from relmap_clusterer.core import lineage, pipeline
-from relmap_clusterer.core.mentions import Mentions, best_first, tabulate
+from relmap_clusterer.core.mentions import best_first, tabulate
 from relmap_clusterer.store import clusterings
 
 
@@ -22,6 +23,14 @@ class _OvertakenError(Exception):
 
 
 def cluster(task: Task) -> None:
+    gc.disable()  # relations hold no cycles, and scanning them again and again costs more than reading them
+    try:
+        _cluster(task)
+    finally:
+        gc.enable()
+
+
+def _cluster(task: Task) -> None:
     options, corpus = ClusteringOptions(**task.job.params["options"]), task.job.params["corpus"]
     draft = Clustering(
         id=task.job.id,
@@ -33,15 +42,15 @@ def cluster(task: Task) -> None:
         clusters=0,
         created_at=now(),
     )
-    if corpus is None:
-        relations = list(map(Relation.model_validate_json, task.payload.splitlines()))
-    else:
-        relations = []
+    relations = list(map(Relation.model_validate_json, task.payload.splitlines()))
+    if corpus is not None:
         query = RelationQuery(include_rejected=options.include_rejected)
         with task.context.client.extractor.export(corpus, query) as export:
             draft.corpus_uid, draft.revision = export.uid, export.revision
-            if _end_if_mapped(task, draft, _latest_map(task, draft)[0]):
-                return None
+            with task.context.database.read() as connection:
+                latest = clusterings.latest_map(connection, corpus, export.uid)
+            if latest and _is_answer(task, draft, latest):
+                return _answer_with(task, latest)
             for relation in export.relations:
                 relations.append(relation)
                 task.progress("reading", len(relations), export.total)
@@ -58,32 +67,23 @@ def cluster(task: Task) -> None:
 def _store(
     task: Task, draft: Clustering, relations: Sequence[Relation], partition: pipeline.Partition
 ) -> None:
-    latest, previous = _latest_map(task, draft, with_mentions=True)
-    if _end_if_mapped(task, draft, latest):
-        return
-    # A map never goes back to an earlier revision.
-    is_map = _wants_map(task, draft, latest) and not (
-        latest and (latest.revision or 0) > (draft.revision or 0)
-    )
-    previous = previous if is_map else None
+    with task.context.database.read() as connection:
+        latest = clusterings.latest_map(connection, draft.corpus, draft.corpus_uid) if draft.corpus else None
+        is_map = _wants_map(task, draft, latest) and not (latest and _revision(latest) > _revision(draft))
+        previous = clusterings.mentions(connection, latest.id) if latest and is_map else None
+    if latest and _is_answer(task, draft, latest):
+        return _answer_with(task, latest)
     if previous:
         partition = lineage.inherit(partition, previous)
     packed = clusterings.pack(tabulate(relations, partition, previous), relations, partition.clusters)
     place = {"is_map": is_map, "previous": latest.id if latest and is_map else None, "created_at": now()}
-    with task.commit(_url(draft)) as connection:
+    with task.commit(route("/v1/clusterings/{}", draft.id)) as connection:
         if is_map and draft.corpus:
             lock(connection, f"map of {draft.corpus}")
             if clusterings.latest_map(connection, draft.corpus, draft.corpus_uid) != latest:
                 raise _OvertakenError
         clusterings.add(connection, draft.model_copy(update=place), packed)
-
-
-def _latest_map(
-    task: Task, draft: Clustering, with_mentions: bool = False
-) -> tuple[Clustering | None, Mentions | None]:
-    with task.context.database.read() as connection:
-        latest = clusterings.latest_map(connection, draft.corpus, draft.corpus_uid) if draft.corpus else None
-        return latest, clusterings.mentions(connection, latest.id) if latest and with_mentions else None
+    return None
 
 
 def _wants_map(task: Task, draft: Clustering, latest: Clustering | None) -> bool:
@@ -93,18 +93,19 @@ def _wants_map(task: Task, draft: Clustering, latest: Clustering | None) -> bool
     return draft.corpus is not None and draft.parameters in usual
 
 
-def _end_if_mapped(task: Task, draft: Clustering, latest: Clustering | None) -> bool:
-    """Answer with the present map if it is the one asked for: making it again would wipe out its news."""
-    if not latest or not _wants_map(task, draft, latest) or latest.parameters != draft.parameters:
-        return False
-    if (latest.revision or 0) < (draft.revision or 0):
-        return False
-    with task.commit(_url(latest)):
-        return True
+def _is_answer(task: Task, draft: Clustering, latest: Clustering) -> bool:
+    """Whether the present map is the one asked for. Making it again would wipe out its news."""
+    current = latest.parameters == draft.parameters and _revision(latest) >= _revision(draft)
+    return current and _wants_map(task, draft, latest)
 
 
-def _url(clustering: Clustering) -> str:
-    return route("/v1/clusterings/{}", clustering.id)
+def _answer_with(task: Task, clustering: Clustering) -> None:
+    with task.commit(route("/v1/clusterings/{}", clustering.id)):
+        pass
+
+
+def _revision(clustering: Clustering) -> int:
+    return clustering.revision or 0
 
 
 SERVICE = Service("clusterer", Path(__file__).parent / "migrations", {"cluster": JobKind(cluster)})

@@ -53,7 +53,7 @@ def unify(mentions: Iterable[Entity]) -> dict[Name, Name]:
         keys = {spelling: joined.get(key, key) for spelling, key in keys.items()}
 
     def merit(spelling: Name) -> tuple[bool, bool, int, Name]:
-        name, kind = spelling
+        name, kind = spelling[0], keys[spelling][1]
         return (
             name.isupper() and " " in name,
             kind == "PER" and " " not in name,
@@ -108,7 +108,9 @@ def _short_forms(counts: Counter[Name], shortenings: set[tuple[str, str]]) -> It
         if not full or counts[short, kind] > 20 * names[full]:
             continue
         if kind == "PER":
-            fits = full.endswith(f" {short}")
+            fits = (
+                full.endswith(f" {short}") and (short, "ORG") not in counts and (short, "LOC") not in counts
+            )
         elif full.startswith(f"{short} "):
             fits = kind == "ORG" and (
                 (short, full) in shortenings or bool(_TRADE.fullmatch(full, len(short)))

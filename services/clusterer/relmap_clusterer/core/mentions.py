@@ -7,7 +7,7 @@ import json
 import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import count
 from typing import Any, Self, get_args
@@ -140,11 +140,10 @@ def tabulate(
     sizes = Counter(usual[entity.name, entity.type] for r in relations for entity in (r.e1, r.e2))
     entities = dict(zip(sorted(sizes, key=lambda entity: (-sizes[entity], entity)), count()))
     predicates = [r.predicate or Predicate(key=r.wording, phrase=r.mid, start=0, end=0) for r in relations]
-    forward = _forward_phrases(predicates)
     texts: dict[str, int] = defaultdict(count().__next__)
 
     rows = []
-    for relation, predicate in zip(relations, predicates, strict=True):
+    for relation, predicate, label in zip(relations, predicates, _labels(predicates), strict=True):
         subject, object_ = (relation.e2, relation.e1) if predicate.inverse else (relation.e1, relation.e2)
         key, phrase, day = predicate.key, predicate.phrase.lower(), relation.date or relation.added_at
         rows.append(
@@ -154,7 +153,7 @@ def tabulate(
                 entities[usual[object_.name, object_.type]],
                 texts[key],
                 texts[phrase],
-                texts[forward.get(key, key) if predicate.inverse else phrase],
+                texts[label],
                 texts[f"{relation.type_pair}|{key}|{predicate.inverse:d}{predicate.negated:d}"],
                 MODALITIES.index(predicate.modality),
                 day.toordinal() if day else 0,
@@ -205,10 +204,22 @@ def tabulate(
     )
 
 
-def _forward_phrases(predicates: Iterable[Predicate]) -> dict[str, str]:
-    """The usual way to say each key with the subject first."""
-    counts = Counter((p.key, p.phrase.lower()) for p in predicates if not p.inverse and not p.negated)
-    return dict(sorted(counts, key=lambda use: (counts[use], use)))
+def _labels(predicates: Sequence[Predicate]) -> Iterator[str]:
+    """Each phrase as it reads with the subject first: "chairman of", "bought", "based in"."""
+    uses = Counter(
+        (p.key, p.passive, p.preposition is not None, p.phrase.lower())
+        for p in predicates
+        if not (p.inverse or p.negated or p.nominal)
+    )
+    commonest = {use[:3]: use[3] for use in sorted(uses, key=lambda use: (uses[use], use))}
+    for p in predicates:
+        phrase, by, _ = f"{p.phrase.lower()} ".partition(" by ")
+        if not p.inverse:
+            yield p.phrase.lower()
+        elif p.nominal:
+            yield f"{phrase.strip().removesuffix(f' {p.preposition}')} of"
+        else:
+            yield commonest.get((p.key, not by, not by), phrase.strip())
 
 
 def _modality_before(claim: Numbers, previous: Mentions) -> Numbers:
