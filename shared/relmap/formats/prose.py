@@ -75,8 +75,8 @@ def read_pdf(stream: BinaryIO) -> Iterator[Record]:
         raise InputError("The file is damaged or is not a PDF.") from None
     if not any(page.strip() for page in pages):
         raise InputError("The PDF has no text, so it may be a scan.", "Run it through OCR first.")
-    # U+FFFE stands for a hyphen that ended a line. Before a capital it belongs to a name.
-    whole = re.sub("\ufffe(?=[A-Z])", "-", "\n".join(pages).replace("\r\n", "\n"))
+    # U+FFFE stands for a hyphen that ended a line. It is kept in a name and in "co-founder".
+    whole = re.sub(r"\ufffe(?=[A-Z])|(?<=\b[Cc]o)\ufffe", "-", "\n".join(pages).replace("\r\n", "\n"))
     yield Record(re.sub("[\0\ufffe]", "", whole))
 
 

@@ -59,7 +59,7 @@ def _load(folder: Path | None, cache_dir: Path) -> stanza.Pipeline:
         failed = f"loaded from {folder}" if folder else "fetched"
         raise UnavailableError(
             f"Stanza's English models could not be {failed} ({error!s:.300}).",
-            "Run `relmap download --analyzer stanza`, or set RELMAP_STANZA_DIR to the models' folder.",
+            "Run `relmap download stanza`, or set RELMAP_STANZA_DIR to the models' folder.",
         ) from error
 
 

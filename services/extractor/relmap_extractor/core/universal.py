@@ -60,6 +60,11 @@ SMALL_CLAUSE = frozenset(
         "watch",
     }
 )
+# Adjectives in the treebanks, passive verbs to spaCy.
+PARTICIPLES = {
+    "based": "base", "headquartered": "headquarter", "located": "locate", "situated": "situate",
+    "involved": "involve", "married": "marry", "related": "relate", "owned": "own",
+}  # fmt: skip
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X"})
 
 
