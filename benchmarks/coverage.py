@@ -33,7 +33,7 @@ class World:
 
     def truth(self, random: np.random.Generator, items: int) -> Ints:
         shares = 1 / np.arange(1, self.types + 1)
-        return random.choice(self.types, items, p=shares / shares.sum())
+        return np.asarray(random.choice(self.types, items, p=shares / shares.sum()))
 
     def guess(self, random: np.random.Generator, truth: Ints) -> Ints:
         placed = np.where(random.random(len(truth)) < self.noise, self.truth(random, len(truth)), truth)

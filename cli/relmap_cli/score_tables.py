@@ -87,7 +87,7 @@ def comparison_tables(comparison: "Comparison", beta: float, confidence: float) 
 
 
 def span(interval: "Interval | None") -> str | None:
-    return interval and f"{interval.low:.3f} to {interval.high:.3f}"
+    return f"{interval.low:.3f} to {interval.high:.3f}" if interval else None
 
 
 def _measures(beta: float) -> dict[str, str]:

@@ -196,6 +196,12 @@ def test_ids_and_labels_may_be_text_or_numbers():
     assert evaluate({1: 7, "2": "7", 3.0: 8}, [["1", 2], [3]]).pairwise.f1 == 1
 
 
+def test_ids_with_one_hash_stay_apart():
+    assert hash(-1) == hash(-2)
+    assert evaluate({-2: "x", 5: "y", -1: "y"}, {-1: 0, 5: 0, -2: 1}).pairwise.f1 == 1
+    assert evaluate({-2: "x", 5: "y"}, {-1: 0, 5: 0}).missing == 1
+
+
 def test_items_without_a_group_have_their_own():
     groups = evaluate(ABCD, ABCD, groups=[["a", "b", "elsewhere"]]).groups
     assert {name: scores.items for name, scores in groups.items()} == {"(no group)": 2, "0": 2}

@@ -31,7 +31,7 @@ def tables(study: Study) -> Iterator[Table]:
 def remarks(study: Study) -> Iterator[str]:
     """What the tables rest on, and what they come to."""
     if all(row.kept == row.candidates for row in study.funnel):
-        yield "No candidate is rejected, so the two runs are the same. Extract with --include-rejected and a filter."
+        yield "No candidate is rejected, so both runs are the same. Extract with --include-rejected."
     if use := study.reference:
         yield (
             f"Of {use.labelled:,} labelled relations the corpus holds {use.candidates:,}. "

@@ -59,7 +59,8 @@ def evaluate(task: Task) -> None:
     if request.internal or not request.reference:
         shared = tested.assignments.keys() & baseline.assignments.keys() if baseline else None
         result.internal = _score_internally(task, request, tested, shared)
-        result.baseline_internal = baseline and _score_internally(task, request, baseline, shared)
+        if baseline:
+            result.baseline_internal = _score_internally(task, request, baseline, shared)
     with task.commit(f"/v1/evaluations/{result.id}") as connection:
         store.add(connection, result)
 

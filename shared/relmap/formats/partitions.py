@@ -62,7 +62,7 @@ def write_partition(assignments: Mapping[str, str], stream: TextIO) -> None:
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """An `object_pairs_hook`. JSON parsers keep the last of two equal keys, which hides an item in two clusters."""
+    """An `object_pairs_hook`. Keeping the last of two equal keys would hide an item in two clusters."""
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]

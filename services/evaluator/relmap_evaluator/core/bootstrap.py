@@ -33,7 +33,7 @@ def resample(
     options: ScoringOptions,
     progress: Progress = silent,
 ) -> list[Replicates]:
-    """Score each clustering on the same halves. `order` lists the items in a way that the input's does not sway."""
+    """Score each clustering on the same halves. `order` lists the items by id."""
     random = np.random.default_rng(options.seed)
     tables = [Contingency.of(alignment.predicted, alignment.reference) for alignment in alignments]
     cells = [
@@ -54,8 +54,8 @@ def resample(
 def intervals(scores: Scores, replicates: Replicates, confidence: float) -> dict[str, Interval]:
     """An interval for each measure that is defined on the whole and on enough halves.
 
-    It is Wilson's, for as many trials as would give the halves' spread (after Korn and Graubard 1998), so that
-    it leans away from the ends of the scale and does not vanish there.
+    It is Wilson's, for as many trials as would give the halves' spread, so that it
+    leans away from the ends of the scale and does not vanish there.
     """
     z, found = _quantile(confidence), {}
     for path, halves in replicates.items():

@@ -21,7 +21,7 @@ _CELLS_A_CHUNK = 1 << 20
 
 @dataclass(frozen=True)
 class ClusteredGraph:
-    """Each item's node and cluster, and the edges between nodes. A node's members may lie in several clusters."""
+    """Each item's node and cluster, and the edges between nodes. A node may span clusters."""
 
     nodes: Ints
     clusters: Ints

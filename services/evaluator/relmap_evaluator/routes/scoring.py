@@ -43,7 +43,11 @@ class _BulkRequest(Request):
 class _BulkRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
-        return lambda request: handler(_BulkRequest(request.scope, request.receive))
+
+        async def handle_bulk(request: Request) -> Response:
+            return await handler(_BulkRequest(request.scope, request.receive))
+
+        return handle_bulk
 
 
 router = APIRouter(prefix="/v1/evaluate", tags=["scores"], route_class=_BulkRoute)
@@ -67,7 +71,7 @@ def compare(body: ComparisonRequest) -> Comparison:
 @router.post("/internal")
 def evaluate_internal(body: InternalRequest) -> InternalScores:
     """Score a clustering against its similarity graph."""
-    return core.evaluate_internal(**dict(body, graph=dict(body.graph)))
+    return core.evaluate_internal(**dict(body) | {"graph": dict(body.graph)})
 
 
 @router.post("/binary")
