@@ -18,6 +18,8 @@ class Difference:
 
     names: dict[int, tuple[str | None, str | None]] = field(default_factory=dict)
     places: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
+    cap: int = 0
+    """The most of one wording that an undo may leave in a cluster. An imported one may be over the setting."""
 
 
 @dataclass
@@ -38,6 +40,7 @@ class Draft:
             return self._add(edit)
         source = self._name(edit.source)
         inside = [id for id, cluster in self.places.items() if cluster == edit.source]
+        self.difference.cap = max([self.max_per_wording, *self._used(edit.source).values()])
         match edit:
             case Move():
                 target = self._target(edit.cluster, edit.source)
@@ -80,7 +83,9 @@ class Draft:
             self._place([id], before)
         names = [name for name in self.names.values() if name is not None]
         housed = all(self.names[cluster] is not None for cluster in self.places.values())
-        if not (untouched and housed and len(names) == len(set(names))):
+        refilled = {before for before, _ in done.places.values() if before is not None}
+        capped = all(count <= done.cap for cluster in refilled for count in self._used(cluster).values())
+        if not (untouched and housed and capped and len(names) == len(set(names))):
             raise ConflictError("A later change builds on this one.", "Undo the later change first.")
 
     def _add(self, edit: Add) -> tuple[str, int]:
@@ -100,15 +105,20 @@ class Draft:
 
     def _admit(self, ids: Iterable[str], cluster: int) -> int:
         """Place as many of the relations in the cluster as the cap for their wording allows."""
-        used = Counter(self.wordings[id] for id, place in self.places.items() if place == cluster)
+        used = self._used(cluster)
         admitted = []
         for id in ids:
             wording = self.wordings[id]
-            if wording is None or used[wording] < self.max_per_wording:
+            if wording is not None:
                 used[wording] += 1
+            if wording is None or used[wording] <= self.max_per_wording:
                 admitted.append(id)
         self._place(admitted, cluster)
         return len(admitted)
+
+    def _used(self, cluster: int) -> Counter[str]:
+        wordings = (self.wordings[id] for id, place in self.places.items() if place == cluster)
+        return Counter(wording for wording in wordings if wording is not None)
 
     def _over_cap(self, surplus: int, fate: str) -> str:
         rule = f"a cluster takes {self.max_per_wording} of one wording"

@@ -78,11 +78,10 @@ def keep_copies(connection: sa.Connection, key: int, relations: Iterable[Relatio
 
 def _load(connection: sa.Connection, key: int, max_per_wording: int) -> Draft:
     names = connection.execute(sa.select(clusters.c["id", "name"]).where(clusters.c.reference == key))
-    placed = (members.c.reference == key) & members.c.cluster.is_not(None)
-    rows = connection.execute(sa.select(members.c["id", "cluster", "wording"]).where(placed)).all()
+    rows = connection.execute(sa.select(members.c["id", "cluster", "wording"]).filter_by(reference=key)).all()
     return Draft(
         names=dict(names.all()),
-        places={id: cluster for id, cluster, _ in rows},
+        places={id: cluster for id, cluster, _ in rows if cluster is not None},
         wordings={id: wording for id, _, wording in rows},
         max_per_wording=max_per_wording,
     )

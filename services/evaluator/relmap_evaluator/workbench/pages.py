@@ -1,5 +1,6 @@
 """What every page's route is written with."""
 
+import logging
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qsl, urlsplit
@@ -10,7 +11,6 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
-from starlette.exceptions import HTTPException
 
 from relmap.errors import InputError, NotFoundError, RelmapError, UnavailableError
 from relmap.schemas.base import Name
@@ -26,6 +26,8 @@ PAGE = 20
 MAX_FILES = 20_000
 PASSING = ("done", "undone")
 """Query parameters that announce what just happened, and that no link carries on."""
+
+log = logging.getLogger(__name__)
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
@@ -111,8 +113,10 @@ class _PageRoute(APIRoute):
                 fault = invalid.errors()[0]
                 field = str(fault["loc"][-1] if fault["loc"] else "input")
                 error: RelmapError = InputError(f"The {field} is not valid. {fault['msg']}.")
-            except (RelmapError, HTTPException) as failure:
+            except Exception as failure:
                 error = explain(failure)
+                if error.status == 500:
+                    log.exception("page failed")
             return render(request, "error.html", error.status, error=error)
 
         return handle
