@@ -68,7 +68,7 @@ def search(index: Index, progress: Progress = silent) -> tuple[Ints, Ints, Float
     found = []
     for part in in_threads(lambda task: _probe(index, task), tasks):
         found.append(part)
-        progress("Comparing", len(found), len(tasks))
+        progress("comparing", len(found), len(tasks))
     degrees, targets, cosines = map(np.concatenate, zip(*found, strict=True))
     return np.repeat(sets, degrees), targets, cosines
 

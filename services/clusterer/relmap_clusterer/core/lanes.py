@@ -8,9 +8,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
+
+from relmap_clusterer.core.kernels import Floats, kernel
 
 import os
 
@@ -90,3 +93,10 @@ _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
+
+
+@kernel
+def table(rows: int) -> Floats:
+    """Room for that many vectors, none of which straddles two cache lines."""
+    room = np.empty(rows * LANES + 16, np.float32)
+    return room[np.int64(64 - room.ctypes.data % 64) // 4 :]

@@ -1,125 +1,144 @@
-"""Markov clustering (van Dongen 2000) on a graph whose identical nodes are collapsed."""
+"""Markov clustering (van Dongen 2000) of a graph whose identical items are collapsed into nodes.
 
+Collapsing is exact because a node's count w enters both steps: the flow into it is that into all its w
+members, and inflation by r takes such a mass x to x^r / w^(r-1).
+"""
+
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
 
 from relmap.progress import Progress, silent
+from relmap_clusterer.core.expansion import TINY, Flow, advance
 from relmap_clusterer.core.kernels import Floats, Ints, Offsets, in_threads, kernel
-from relmap_clusterer.core.lanes import LANES, larger, load, reaches, reaching, spread, store
+from relmap_clusterer.core.lanes import LANES
 
-ROWS_PER_TASK = 1024
-KEEP = 1400
-TRACE = None
+MAX_ROUNDS = 1000
+SETTLED = 1e-5
+"""The flow has converged when no row's largest entry changes by more than this share."""
+TASK_PRODUCTS = 2**27
+"""About a tenth of a second, so that progress is reported and a cancellation is noticed soon."""
 
 
-class Flow(NamedTuple):
-    starts: Offsets
-    ends: Offsets
-    columns: Ints
-    masses: Floats
+class Pruning(NamedTuple):
+    """What is dropped from the flow. A node's inflow is what it gets from all members of all nodes."""
+
+    keep: int = 1400
+    """The members that a row keeps after expansion, as `mcl` does at most."""
+    floor: float = 2e-4
+    """The least mass that a row keeps after inflation, divided by the row's inflow: hubs decide the most."""
+    minor: float = 3e-3
+    """A second step is skipped if its mass, times the inflow per member at its end, is less than this..."""
+    major: float = 0.2
+    """...unless it is at least this share of its row's largest."""
+
+
+PRUNING = Pruning()
 
 
 def cluster(
-    counts,
-    sources,
-    targets,
-    weights,
-    inflation=2.0,
+    counts: Ints,
+    sources: Ints,
+    targets: Ints,
+    weights: Floats,
+    inflation: float = 2.0,
     progress: Progress = silent,
-    schedule=((1400, 600, 0.01), (1400, 300, 0.01)),
-):
-    import time
+    pruning: Pruning = PRUNING,
+) -> Ints:
+    """For each node, the first node of its cluster. Each edge comes once; members have similarity 1."""
+    for flow in flows(counts, sources, targets, weights, inflation, progress, pruning):  # noqa: B007
+        pass
+    return _basins(flow, counts)
 
-    n = len(counts)
-    counts = counts.astype(np.float32)
-    flow = Flow(*_first_flow(counts, sources, targets, weights))
-    order = np.arange(n, dtype=np.int32)
-    size = n * min(n, max(s[1] for s in schedule))
-    buffers = [
-        Flow(
-            np.empty(n, np.int64), np.empty(n, np.int64), np.empty(size, np.int32), np.empty(size, np.float32)
+
+def flows(
+    counts: Ints,
+    sources: Ints,
+    targets: Ints,
+    weights: Floats,
+    inflation: float,
+    progress: Progress,
+    pruning: Pruning,
+) -> Iterator[Flow]:
+    """The graph's random walk, and the flow after each round until it converges."""
+    members = counts.astype(np.float32)
+    keep = min(pruning.keep, int(counts.sum()) + 1)
+    flow = Flow(*_random_walk(members, sources, targets, weights))
+    previous = np.zeros(len(counts), np.float32)
+    for number in range(1, MAX_ROUNDS):
+        yield flow
+        inflow, peaks, leaders = _survey(flow, members)
+        if np.allclose(peaks, previous, rtol=SETTLED, atol=0):
+            return
+        previous, lengths = peaks, flow.ends - flow.starts
+
+        # A row is final once it sends everything to a node that keeps everything.
+        sinks = (lengths == 1) & (leaders[0] == np.arange(len(counts)))
+        final = (lengths == 1) & sinks[leaders[0]]
+        done, rows = np.flatnonzero(final), np.flatnonzero(~final).astype(np.int32)
+        if not len(rows):
+            return
+        rows = rows[np.lexsort(leaders[::-1, rows])]  # rows with the same leading columns overlap most
+
+        bars = (pruning.minor * members / (inflow + TINY)).astype(np.float32)
+        work = partial(
+            advance,
+            first_leg=flow,
+            second_leg=flow if number == 1 else Flow(*_trimmed(flow, bars, pruning.major * peaks)),
+            counts=members,
+            inflation=float(inflation),
+            keep=keep,
+            floors=(pruning.floor / np.maximum(inflow, 1) + TINY).astype(np.float32),
         )
-        for _ in range(2)
-    ]
-    for step in range(200):
-        t = time.process_time()
-        members, keep, loss = schedule[min(step, len(schedule) - 1)]
-        keep = min(keep, n)
-        out = buffers[step % 2]
-        keys = _keys(flow)
-        order = np.lexsort(keys.T[::-1]).astype(np.int32)
-        res = list(
-            in_threads(
-                lambda a: _step(
-                    flow,
-                    counts,
-                    order[a : a + ROWS_PER_TASK],
-                    out,
-                    a * keep,
-                    float(inflation),
-                    members,
-                    keep,
-                    loss,
-                ),
-                range(0, n, ROWS_PER_TASK),
-            )
-        )
-        flow = out
-        chaos = max((r[0] for r in res), default=0)
-        if TRACE and step < TRACE:
-            print(
-                step,
-                f"{time.process_time() - t:.2f}s nnz {(flow.ends - flow.starts).sum() / 1e6:.2f}M ops {sum(r[1] for r in res) / 1e6:.0f}M slots {sum(r[2] for r in res) / 1e6:.1f}M chaos {chaos:.3g}",
-            )
-        progress("Clustering", step + 1, None)
-        if chaos < 1e-4:
-            break
-    return _basins(flow)
+        tasks = _tasks(rows, lengths[rows])
+        parts = [(np.ones(len(done), np.int32), leaders[0, done], np.ones(len(done), np.float32))]
+        for part in in_threads(work, tasks):
+            parts.append(part)
+            progress(f"clustering, round {number}", len(parts) - 1, len(tasks))
+        del work, flow
+        flow = _assembled(np.concatenate((done, rows)), *map(np.concatenate, zip(*parts, strict=True)))
+        del parts
+    yield flow
+
+
+def _tasks(rows: Ints, lengths: Offsets) -> list[Ints]:
+    """Whole blocks of rows. The cuts do not depend on the number of threads, so neither does the result."""
+    blocks = np.clip(TASK_PRODUCTS // (LANES * np.square(lengths).mean()), 1, 2048 // LANES)
+    size = int(blocks) * LANES
+    return np.split(rows, range(size, len(rows), size))
+
+
+def _assembled(rows: NDArray[np.intp], lengths: Ints, columns: Ints, masses: Floats) -> Flow:
+    starts, ends = np.empty((2, len(rows)), np.int64)
+    ends[rows] = np.cumsum(lengths, dtype=np.int64)
+    starts[rows] = ends[rows] - lengths
+    return Flow(starts, ends, columns, masses)
 
 
 @kernel
-def _keys(flow):
-    n = len(flow.starts)
-    keys = np.zeros((n, 3), np.int32)
-    for row in range(n):
-        a = b = c = np.float32(0)
-        i = j = k = 0
-        for e in range(flow.starts[row], flow.ends[row]):
-            m = flow.masses[e]
-            if m > c:
-                col = flow.columns[e]
-                if m > a:
-                    a, b, c, i, j, k = m, a, b, col, i, j
-                elif m > b:
-                    b, c, j, k = m, b, col, j
-                else:
-                    c, k = m, col
-        keys[row, 0], keys[row, 1], keys[row, 2] = i, j, k
-    return keys
-
-
-@kernel
-def _first_flow(counts, sources, targets, weights):
-    n = len(counts)
-    degrees = np.ones(n, np.int64)
-    loops = np.zeros(n, np.float32)
-    totals = np.zeros(n)
+def _random_walk(
+    counts: Floats, sources: Ints, targets: Ints, weights: Floats
+) -> tuple[Offsets, Offsets, Ints, Floats]:
+    """Both directions of each edge, with loops, scaled so that rows sum to 1."""
+    nodes = len(counts)
+    lengths, heaviest, totals = np.ones(nodes, np.int64), np.zeros(nodes, np.float32), np.zeros(nodes)
     for edge in range(len(weights)):
         for a, b in ((sources[edge], targets[edge]), (targets[edge], sources[edge])):
-            degrees[a] += 1
-            loops[a] = max(loops[a], weights[edge])
+            lengths[a] += 1
+            heaviest[a] = max(heaviest[a], weights[edge])
             totals[a] += weights[edge] * counts[b]
-    starts, ends = np.empty(n, np.int64), np.empty(n, np.int64)
-    size = n + 2 * len(weights)
-    columns, masses = np.empty(size, np.int32), np.empty(size, np.float32)
-    start = 0
-    for a in range(n):
-        loop = counts[a] if counts[a] > 1 or degrees[a] == 1 else loops[a]
+    starts, ends, start = np.empty(nodes, np.int64), np.empty(nodes, np.int64), 0
+    columns = np.empty(nodes + 2 * len(weights), np.int32)
+    masses = np.empty(len(columns), np.float32)
+    for a in range(nodes):
+        # As in `mcl`, a loop weighs as much as the heaviest edge. Among copies that is 1, to each of them.
+        loop = counts[a] if counts[a] > 1 or lengths[a] == 1 else heaviest[a]
         totals[a] += loop
         starts[a], ends[a], columns[start], masses[start] = start, start + 1, a, loop / totals[a]
-        start += degrees[a]
+        start += lengths[a]
     for edge in range(len(weights)):
         for a, b in ((sources[edge], targets[edge]), (targets[edge], sources[edge])):
             columns[ends[a]], masses[ends[a]] = b, weights[edge] * counts[b] / totals[a]
@@ -128,158 +147,72 @@ def _first_flow(counts, sources, targets, weights):
 
 
 @kernel
-def _table(n):
-    raw = np.empty((n + 1) * LANES, np.float32)
-    skip = np.int64(64 - raw.ctypes.data % 64) % 64 // 4
-    return raw[skip : skip + n * LANES]
+def _survey(flow: Flow, counts: Floats) -> tuple[Floats, Floats, Ints]:
+    """Each node's inflow, each row's largest mass, and the columns of its three largest."""
+    nodes = len(counts)
+    inflow, peaks = np.zeros(nodes, np.float32), np.empty(nodes, np.float32)
+    leaders = np.empty((3, nodes), np.int32)
+    for row in range(nodes):
+        first = second = third = (np.float32(0), np.int32(0))
+        for entry in range(np.uint64(flow.starts[row]), np.uint64(flow.ends[row])):
+            mass, column = flow.masses[entry], flow.columns[entry]
+            inflow[np.uint32(column)] += mass * counts[row]
+            if mass <= third[0]:
+                continue
+            if mass > first[0]:
+                first, second, third = (mass, column), first, second
+            elif mass > second[0]:
+                second, third = (mass, column), second
+            else:
+                third = (mass, column)
+        peaks[row] = first[0]
+        leaders[0, row], leaders[1, row], leaders[2, row] = first[1], second[1], third[1]
+    return inflow, peaks, leaders
 
 
 @kernel
-def _step(flow, counts, rows, out, cursor, inflation, members, keep, loss):
+def _trimmed(flow: Flow, column_bars: Floats, row_bars: Floats) -> tuple[Offsets, Offsets, Ints, Floats]:
+    """The entries that reach either of their bars."""
+    starts, ends = np.empty_like(flow.starts), np.empty_like(flow.ends)
+    columns, masses = np.empty(len(flow.masses) + 1, np.int32), np.empty(len(flow.masses) + 1, np.float32)
+    kept = np.uint64(0)
+    for row in range(len(starts)):
+        starts[row] = kept
+        for entry in range(np.uint64(flow.starts[row]), np.uint64(flow.ends[row])):
+            mass, column = flow.masses[entry], flow.columns[entry]
+            columns[kept], masses[kept] = column, mass
+            kept += np.uint64(mass >= min(column_bars[np.uint32(column)], row_bars[row]))
+        ends[row] = kept
+    return starts, ends, columns[:kept], masses[:kept]
+
+
+@kernel
+def _basins(flow: Flow, counts: Ints) -> Ints:
+    """Attractors join the nodes that they share flow with. Any other node joins where most of its flow goes."""
     starts, ends, columns, masses = flow
-    n = len(counts)
-    slots = np.zeros(n, np.uint32)
-    middle, left = np.empty(n + 1, np.int32), _table(n + 1)
-    reached, sums = np.empty(n + 1, np.int32), _table(n + 1)
-    scratch = _table(2)
-    kept_columns, kept_masses, sizes = (
-        np.empty((LANES, keep), np.int32),
-        np.empty((LANES, keep), np.float32),
-        np.zeros(LANES, np.int64),
-    )
-    zero, one = spread(0), spread(1)
-    chaos, ops, nslots = 0.0, 0, 0
-    for first in range(0, len(rows), LANES):
-        block = rows[first : first + LANES]
-        width = 1
-        for lane in range(len(block)):
-            for e in range(np.uint64(starts[block[lane]]), np.uint64(ends[block[lane]])):
-                k = np.uint32(columns[e])
-                if slots[k] == 0:
-                    slots[k], middle[width] = width, k
-                    store(left, width, zero)
-                    width += 1
-                left[slots[k] * LANES + lane] = masses[e]
-        for s in range(1, width):
-            slots[middle[s]] = 0
-        count = 1
-        for s in range(1, width):
-            k = middle[s]
-            shares = load(left, s)
-            ops += ends[k] - starts[k]
-            for e in range(np.uint64(starts[k]), np.uint64(ends[k])):
-                j = np.uint32(columns[e])
-                slot = slots[j]
-                if slot == 0:
-                    slots[j], reached[count] = count, j
-                    store(sums, count, shares * spread(masses[e]))
-                    count += 1
-                else:
-                    store(sums, slot, load(sums, slot) + shares * spread(masses[e]))
-        nslots += count
-        top = spread(1e-30)
-        for s in range(1, count):
-            slots[reached[s]] = 0
-            d = load(sums, s) * spread(1 / counts[reached[s]])
-            store(sums, s, d)
-            top = larger(top, d)
-        # mcl's selection
-        bar = spread(1e-3) * top
-        factor = 1e3
-        for _ in range(9):
-            factor = np.sqrt(factor)
-            trial = bar * spread(factor)
-            total = zero
-            for s in range(1, count):
-                total = total + reaches(load(sums, s), trial) * spread(counts[reached[s]])
-            bar = larger(bar, trial * reaches(total, spread(members)))
-        live = 0
-        whole = zero
-        peak = spread(1e-30)
-        scale = one / top
-        for s in range(1, count):
-            d = load(sums, s)
-            if reaching(d, bar):
-                d = d * reaches(d, bar) * scale
-                if inflation == 2:
-                    d = d * d
-                else:
-                    store(scratch, 0, d)
-                    for lane in range(LANES):
-                        scratch[lane] **= np.float32(inflation)
-                    d = load(scratch, 0)
-                d = d * spread(counts[reached[s]])
-                store(sums, live, d)
-                reached[live] = reached[s]
-                live += 1
-                whole = whole + d
-                peak = larger(peak, d)
-        bar = spread(1e-6) * peak
-        factor = 1e6
-        for _ in range(10):
-            factor = np.sqrt(factor)
-            trial = bar * spread(factor)
-            total = mass = zero
-            for s in range(live):
-                d = load(sums, s)
-                hit = reaches(d, trial)
-                total = total + hit
-                mass = mass + hit * d
-            bar = larger(
-                bar,
-                trial * larger(reaches(total, spread(keep * 0.97)), reaches(mass, whole * spread(1 - loss))),
-            )
-        for s in range(live):
-            bits = reaching(load(sums, s), bar)
-            while bits:
-                lane = trailing_zeros(bits)
-                bits &= bits - 1
-                if sizes[lane] < keep:
-                    kept_columns[lane, sizes[lane]], kept_masses[lane, sizes[lane]] = (
-                        reached[s],
-                        sums[s * LANES + lane],
-                    )
-                    sizes[lane] += 1
-        for lane in range(len(block)):
-            t = np.float32(0)
-            for e in range(sizes[lane]):
-                t += kept_masses[lane, e]
-            out.starts[block[lane]] = cursor
-            mx = sq = np.float32(0)
-            for e in range(sizes[lane]):
-                m = kept_masses[lane, e] / t
-                out.columns[cursor], out.masses[cursor] = kept_columns[lane, e], m
-                d1 = m / counts[kept_columns[lane, e]]
-                mx = max(mx, d1)
-                sq += m * d1
-                cursor += 1
-            out.ends[block[lane]] = cursor
-            chaos = max(chaos, mx / sq - 1)
-            sizes[lane] = 0
-    return chaos, ops, nslots
-
-
-@kernel
-def _basins(flow):
-    n = len(flow.starts)
-    parents = np.arange(n).astype(np.int32)
-    for row in range(n):
-        best, attractor = flow.starts[row], False
-        for e in range(flow.starts[row], flow.ends[row]):
-            attractor |= flow.columns[e] == row
-            if flow.masses[e] > flow.masses[best]:
-                best = e
-        for e in range(flow.starts[row], flow.ends[row]):
-            if attractor or e == best:
-                a, b = _root(parents, row), _root(parents, flow.columns[e])
+    parents = np.empty(len(counts), np.int32)
+    for row in range(len(parents)):
+        parents[row] = row
+    for row in range(len(parents)):
+        best, own = starts[row], 0.0
+        for entry in range(starts[row], ends[row]):
+            if columns[entry] == row:
+                own = masses[entry] / counts[row]
+            if masses[entry] > masses[best]:
+                best = entry
+        # In the limit, the members that get any of a row's flow get the same. The rest is on its way to 0.
+        bar = masses[best] / counts[columns[best]] / 10
+        for entry in range(starts[row], ends[row]):
+            if entry == best or min(own, masses[entry] / counts[columns[entry]]) >= bar:
+                a, b = _root(parents, row), _root(parents, np.int64(columns[entry]))
                 parents[max(a, b)] = min(a, b)
-    for row in range(n):
+    for row in range(len(parents)):
         parents[row] = parents[parents[row]]
     return parents
 
 
 @kernel
-def _root(parents, node):
+def _root(parents: Ints, node: int) -> int:
     while parents[node] != node:
         parents[node] = parents[parents[node]]
         node = parents[node]
