@@ -21,6 +21,11 @@ MEANINGS = [
         ("Marsh", "Quillon"),
         {"key": "found", "phrase": "co-founded"},
     ),
+    (
+        "Quillon/NNP/3/nsubj/S-ORG is=be/VBZ/3/cop located/JJ/0/root in/IN/5/case Oslo/NNP/3/obl/S-GPE",
+        ("Quillon", "Oslo"),
+        {"key": "locate", "passive": True, "inverse": False},
+    ),
     (NEGATED, ("Quillon", "Oslo"), {"key": "move", "preposition": "to", "negated": True}),
     (
         """Quillon/NNP/2/nsubj/S-ORG agreed=agree/VBD/0/root to/TO/4/mark take/VB/2/xcomp

@@ -4,11 +4,11 @@ Universal Dependencies hang function words on content words. spaCy's scheme (Cle
 "be" heads, ends a name with its head, and chains a list's members. Each step below turns one construction.
 """
 
-import re
 from collections.abc import Sequence
 
 from relmap.formats.conllu import Word
 from relmap_extractor.core.sentences import Token
+from relmap_extractor.core.universal_tree import UniversalTree, kind
 
 # By the whole label, and failing that by the part before its colon. A label that is not here is shared.
 LABELS = {
@@ -19,15 +19,6 @@ LABELS = {
     "flat": "compound", "goeswith": "compound", "discourse": "intj", "list": "appos", "cop": "aux",
     "fixed": "dep", "orphan": "dep", "reparandum": "dep", "dislocated": "dep",
 }  # fmt: skip
-# For treebanks without Penn tags: the first entry whose features the word has.
-PENN = {
-    "VERB": {"VerbForm=Ger": "VBG", "Tense=Pres|VerbForm=Part": "VBG", "VerbForm=Part": "VBN",
-             "Tense=Past": "VBD", "Number=Sing|Person=3": "VBZ", "Tense=Pres": "VBP", "": "VB"},
-    "NOUN": {"Number=Plur": "NNS", "": "NN"}, "PROPN": {"Number=Plur": "NNPS", "": "NNP"},
-    "PRON": {"PronType=Rel": "WP", "Poss=Yes": "PRP$", "": "PRP"}, "ADJ": {"": "JJ"}, "ADV": {"": "RB"},
-    "ADP": {"": "IN"}, "SCONJ": {"": "IN"}, "CCONJ": {"": "CC"}, "DET": {"": "DT"}, "NUM": {"": "CD"},
-}  # fmt: skip
-MODALS = frozenset({"can", "could", "may", "might", "must", "shall", "should", "will", "would"})
 OF_CLAUSE = frozenset(
     {
         "nsubj",
@@ -70,84 +61,16 @@ NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X"})
 
 def convert(words: Sequence[Word]) -> list[Token]:
     """A sentence's tokens, as spaCy would have labelled the same reading of it."""
-    tree = _Tree(words)
-    for step in (
-        _turn_name,
-        _turn_copula,
-        _turn_purpose,
-        _turn_prepositions,
-        _chain_list,
-        _raise_subject,
-        _relabel,
-    ):
+    tree = UniversalTree(words)
+    for step in STEPS:
         for i in range(len(words)):
             step(tree, i)
     for token in tree.tokens:
-        token.dep = LABELS.get(token.dep) or LABELS.get(_kind(token), _kind(token))
+        token.dep = LABELS.get(token.dep) or LABELS.get(kind(token), kind(token))
     return tree.tokens
 
 
-class _Tree:
-    """Tokens whose heads can be moved."""
-
-    def __init__(self, words: Sequence[Word]) -> None:
-        self.tokens = [_token(word, i) for i, word in enumerate(words)]
-        self.children: list[set[int]] = [set() for _ in words]
-        for i, token in enumerate(self.tokens):
-            self.children[token.head] |= {i} - {token.head}
-
-    def under(self, i: int, *kinds: str) -> list[int]:
-        """The dependents of these kinds, or all, in the order of the text."""
-        return sorted(child for child in self.children[i] if not kinds or _kind(self.tokens[child]) in kinds)
-
-    def has_preposition(self, i: int) -> bool:
-        cases = self.under(i, "case")
-        return self.tokens[i].dep != "nmod:poss" and any(self.tokens[case].tag != "POS" for case in cases)
-
-    def attach(self, i: int, head: int, dep: str | None = None) -> None:
-        token = self.tokens[i]
-        self.children[token.head].discard(i)
-        self.children[head] |= {i} - {head}
-        token.head, token.dep = head, dep or token.dep
-
-    def promote(self, child: int, dep: str, taking: list[int]) -> None:
-        """Put a dependent in its head's place, and under it that head, as `dep`, and the `taking`."""
-        old = self.tokens[child].head
-        above = self.tokens[old].head
-        self.attach(child, child if above == old else above, self.tokens[old].dep)
-        self.attach(old, child, dep)
-        for other in taking:
-            if other != child:
-                self.attach(other, child)
-
-
-def _kind(token: Token) -> str:
-    return token.dep.partition(":")[0]
-
-
-def _token(word: Word, i: int) -> Token:
-    # spaCy splits "co-found" in three, and the rules take its stem.
-    lemma = re.sub(r"^(co|re)-(?=\w)", "", word.lemma.lower())
-    tag = word.xpos if word.xpos != "_" else _penn(word)
-    if lemma == "_" or tag in ("NNP", "NNPS", "PRP$", "DT"):
-        lemma = word.form.lower()
-    pos = "PROPN" if tag in ("NNP", "NNPS") else word.upos
-    return Token(word.form, word.start, lemma, tag, pos, word.deprel, word.head - 1 if word.head else i)
-
-
-def _penn(word: Word) -> str:
-    if word.upos == "AUX" and word.lemma in MODALS:
-        return "MD"
-    if word.upos == "PART":
-        return {"mark": "TO", "case": "POS"}.get(word.deprel, "RB")
-    if word.upos == "PUNCT":
-        return "," if word.form == "," else "." if word.form in ".!?" else ":"
-    features = {"", *word.feats.split("|")}
-    tags = PENN.get("VERB" if word.upos == "AUX" else word.upos, {"": "XX"})
-    return next(tag for needed, tag in tags.items() if features.issuperset(needed.split("|")))
-
-
-def _turn_name(tree: _Tree, i: int) -> None:
+def _turn_name(tree: UniversalTree, i: int) -> None:
     """The last word heads a name, and also "spokesman Lee"."""
     tokens = tree.tokens
     parts = [part for part in tree.under(i, "flat") if part > i and tokens[part].pos != "NUM"]
@@ -157,7 +80,7 @@ def _turn_name(tree: _Tree, i: int) -> None:
         tree.promote(
             last,
             "compound",
-            [child for child in tree.under(i) if child > i or _kind(tokens[child]) != "compound"],
+            [child for child in tree.under(i) if child > i or kind(tokens[child]) != "compound"],
         )
         for part in parts[:-1]:
             tree.attach(part, last, "compound")
@@ -166,7 +89,15 @@ def _turn_name(tree: _Tree, i: int) -> None:
         tree.promote(names[0], "compound", outside)
 
 
-def _turn_copula(tree: _Tree, i: int) -> None:
+def _turn_participle(tree: UniversalTree, i: int) -> None:
+    token = tree.tokens[i]
+    if token.pos == "ADJ" and token.lemma in PARTICIPLES and tree.under(i, "obl"):
+        token.lemma, token.pos, token.tag = PARTICIPLES[token.lemma], "VERB", "VBN"
+        for child in tree.under(i, "cop", "nsubj"):
+            tree.tokens[child].dep = "aux:pass" if tree.tokens[child].dep == "cop" else "nsubj:pass"
+
+
+def _turn_copula(tree: UniversalTree, i: int) -> None:
     tokens = tree.tokens
     if not (copulas := tree.under(i, "cop")):
         return
@@ -174,14 +105,14 @@ def _turn_copula(tree: _Tree, i: int) -> None:
     is_clause = len(tree.under(i, "nsubj", "csubj")) > 1 or predicate.pos == "VERB"
 
     def belongs_to_clause(child: int) -> bool:
-        kind = _kind(tokens[child])
+        label = kind(tokens[child])
         if child < be or is_clause:
             return child < be
-        if kind == "conj":
+        if label == "conj":
             return tokens[child].pos == "VERB" or bool(tree.under(child, "cop", "nsubj"))
-        if kind in ("obl", "advmod"):
+        if label in ("obl", "advmod"):
             return predicate.pos in NOMINAL or tokens[child].lemma in ("not", "never", "also")
-        return kind in OF_CLAUSE or (kind == "punct" and child == len(tokens) - 1)
+        return label in OF_CLAUSE or (label == "punct" and child == len(tokens) - 1)
 
     if is_clause:
         dep = "ccomp" if any(child > be for child in tree.under(i, "nsubj")) else "xcomp"
@@ -189,10 +120,10 @@ def _turn_copula(tree: _Tree, i: int) -> None:
         dep = "obl"
     else:
         dep = "attr" if predicate.pos in NOMINAL else "advmod" if predicate.pos == "ADV" else "acomp"
-    tree.promote(be, dep, [c for c in tree.under(i) if _kind(tokens[c]) != "case" and belongs_to_clause(c)])
+    tree.promote(be, dep, [c for c in tree.under(i) if kind(tokens[c]) != "case" and belongs_to_clause(c)])
 
 
-def _turn_purpose(tree: _Tree, i: int) -> None:
+def _turn_purpose(tree: UniversalTree, i: int) -> None:
     """In "in order to buy", the clause hangs on "order", the object of "in"."""
     token = tree.tokens[i]
     if token.lemma == "order" and token.dep == "fixed" and tree.tokens[token.head].dep == "mark":
@@ -204,7 +135,7 @@ def _turn_purpose(tree: _Tree, i: int) -> None:
             tree.tokens[preposition].dep = "prep"
 
 
-def _turn_prepositions(tree: _Tree, i: int) -> None:
+def _turn_prepositions(tree: UniversalTree, i: int) -> None:
     """Prepositions head their objects: "in Paris", "out of Paris", "because of Lee", "after leaving"."""
     tokens, token = tree.tokens, tree.tokens[i]
     if not (marks := _prepositions(tree, i)):
@@ -214,7 +145,7 @@ def _turn_prepositions(tree: _Tree, i: int) -> None:
         first, *others = others
         tree.attach(first, i)
         tree.attach(marks[0], first, "amod")
-    if _kind(token) not in ("conj", "root"):
+    if kind(token) not in ("conj", "root"):
         token.dep = "agent" if tokens[first].lemma == "by" and _is_passive(tree, token.head) else "prep"
     coordinated = [other for other in tree.under(i, "conj") if tree.has_preposition(other)]
     before = [other for other in tree.under(i, "cc", "punct", "advmod") if other < first]
@@ -230,7 +161,7 @@ def _turn_prepositions(tree: _Tree, i: int) -> None:
             tree.attach(i, mark)
 
 
-def _prepositions(tree: _Tree, i: int) -> list[int]:
+def _prepositions(tree: UniversalTree, i: int) -> list[int]:
     """A word's prepositions, counting those that mark a clause without a tense of its own."""
     tokens = tree.tokens
     if tree.has_preposition(i):
@@ -244,12 +175,12 @@ def _prepositions(tree: _Tree, i: int) -> list[int]:
     return [mark for mark in marks if tokens[mark].lemma in ("about", "of", "on", "over")]
 
 
-def _is_passive(tree: _Tree, i: int) -> bool:
+def _is_passive(tree: UniversalTree, i: int) -> bool:
     deps = {tree.tokens[child].dep for child in tree.children[i]}
     return tree.tokens[i].tag == "VBN" and ("aux:pass" in deps or not deps & {"aux", "nsubj", "obj"})
 
 
-def _chain_list(tree: _Tree, i: int) -> None:
+def _chain_list(tree: UniversalTree, i: int) -> None:
     """Each member hangs on the one before, and so does the "and" between them."""
     previous = i
     for member in tree.under(i, "conj"):
@@ -261,7 +192,7 @@ def _chain_list(tree: _Tree, i: int) -> None:
             previous = member
 
 
-def _relabel(tree: _Tree, i: int) -> None:
+def _relabel(tree: UniversalTree, i: int) -> None:
     """Labels that depend on the word or on its neighbours."""
     token = tree.tokens[i]
     head = tree.tokens[token.head]
@@ -288,10 +219,16 @@ def _relabel(tree: _Tree, i: int) -> None:
         token.dep = "nsubj"
 
 
-def _raise_subject(tree: _Tree, i: int) -> None:
+def _raise_subject(tree: UniversalTree, i: int) -> None:
     """In "allowed Lee to go", Lee is the subject of a clause. In "asked Lee to go", an object."""
     token = tree.tokens[i]
     if token.dep == "xcomp" and tree.tokens[token.head].lemma in SMALL_CLAUSE:
         for subject in tree.under(token.head, "obj"):
             tree.attach(subject, i, "nsubj")
             token.dep = "ccomp"
+
+
+STEPS = (
+    _turn_name, _turn_participle, _turn_copula, _turn_purpose, _turn_prepositions,
+    _chain_list, _raise_subject, _relabel,
+)  # fmt: skip
