@@ -19,38 +19,15 @@ LABELS = {
     "flat": "compound", "goeswith": "compound", "discourse": "intj", "list": "appos", "cop": "aux",
     "fixed": "dep", "orphan": "dep", "reparandum": "dep", "dislocated": "dep",
 }  # fmt: skip
-OF_CLAUSE = frozenset(
-    {
-        "nsubj",
-        "csubj",
-        "expl",
-        "aux",
-        "mark",
-        "cc",
-        "advcl",
-        "parataxis",
-        "discourse",
-        "vocative",
-        "dislocated",
-    }
-)
+OF_CLAUSE = frozenset({
+    "nsubj", "csubj", "expl", "aux", "mark", "cc", "advcl", "parataxis", "discourse", "vocative",
+    "dislocated",
+})  # fmt: skip
 CONJUNCTIONS = frozenset({"although", "if", "that", "though", "unless", "whether", "while"})
-SMALL_CLAUSE = frozenset(
-    {
-        "allow",
-        "believe",
-        "cause",
-        "consider",
-        "enable",
-        "expect",
-        "help",
-        "let",
-        "make",
-        "see",
-        "want",
-        "watch",
-    }
-)
+SMALL_CLAUSE = frozenset({
+    "allow", "believe", "cause", "consider", "enable", "expect", "help", "let", "make", "see", "want",
+    "watch",
+})  # fmt: skip
 # Adjectives in the treebanks, passive verbs to spaCy.
 PARTICIPLES = {
     "based": "base", "headquartered": "headquarter", "located": "locate", "situated": "situate",
@@ -77,11 +54,8 @@ def _turn_name(tree: UniversalTree, i: int) -> None:
     titled = i + 1 < len(tokens) and tokens[i].pos in ("NOUN", "PROPN") and tokens[i + 1].pos == "PROPN"
     if parts:
         last = parts[-1]
-        tree.promote(
-            last,
-            "compound",
-            [child for child in tree.under(i) if child > i or kind(tokens[child]) != "compound"],
-        )
+        outside = [child for child in tree.under(i) if child > i or kind(tokens[child]) != "compound"]
+        tree.promote(last, "compound", outside)
         for part in parts[:-1]:
             tree.attach(part, last, "compound")
     elif titled and (names := tree.under(i, "appos")) and not tree.under(i, "det", "nmod"):
