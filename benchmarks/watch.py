@@ -58,14 +58,14 @@ def _stability(clusterer: ClustererClient) -> Iterator[Figure]:
     after, before, _ = (named(clustering.id) for clustering in clusterer.clusterings("all"))
     alone = named(clusterer.wait(clusterer.cluster("all", as_map=False)).result_id)
     note = "a clustering that inherits nothing"
-    for which, kept in {
-        "earlier": lambda later: len(set(before[:100]) & set(later)),
-        "later": lambda later: len(set(later[:100]) & set(before)),
-    }.items():
-        measure = (
-            f"Of the {which} map's 100 largest types, those with the same id and name 10% of articles apart"
-        )
-        yield Figure(measure, kept(after), kept(alone), note)
+    inherited, baseline = (len(set(before[:100]) & set(later)) for later in (after, alone))
+    yield Figure(
+        "Of the 100 largest types, those with their id and name after 10% more", inherited, baseline, note
+    )
+    inherited, baseline = (len(set(later[:100]) & set(before)) for later in (after, alone))
+    yield Figure(
+        "Of the 100 largest then, those that had their id and name before", inherited, baseline, note
+    )
 
 
 def _reads(clusterer: ClustererClient) -> Iterator[Figure]:
@@ -76,8 +76,8 @@ def _reads(clusterer: ClustererClient) -> Iterator[Figure]:
         times, size = _milliseconds(clusterer, clustering), clusterer.clustering(clustering).relations
         slowest = max(times, key=times.__getitem__)
         note = "a tenth of the articles, kept relations"
-        medians = (statistics.median(each.values()) for each in (times, baseline))
-        yield Figure(f"Median read of {size:,} {label}, ms", *medians, note=note)
+        median, small_median = (statistics.median(each.values()) for each in (times, baseline))
+        yield Figure(f"Median read of {size:,} {label}, ms", median, small_median, note)
         yield Figure(f"Slowest read of them ({slowest}), ms", times[slowest], baseline[slowest], note)
 
     largest, start = clusterer.types(large).items[0].id, time.perf_counter()

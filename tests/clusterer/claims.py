@@ -1,13 +1,14 @@
 """Relations and maps written in a line each, for the tests of what is built on a clustering."""
 
 import hashlib
+import re
 
 from relmap.schemas.maps import FactQuery
 from relmap.schemas.relations import Entity, Predicate, Relation, Sentence
 from relmap_clusterer.core import facts
 from relmap_clusterer.core.fact_map import FactMap, Window
-from relmap_clusterer.core.mentions import best_first, tabulate
 from relmap_clusterer.core.naming import describe
+from relmap_clusterer.core.tabulation import best_first, tabulate
 
 KEYS = {
     "bought": "buy",
@@ -75,3 +76,20 @@ def answers(fact_map, **query):
 
 def pairs(fact_map, **query):
     return {(fact.subject.name, fact.object.name) for fact in answers(fact_map, **query)}
+
+
+def add_documents(client, corpus, texts, date=None):
+    """Store each text as a document in which every capitalised word is an organisation."""
+    documents = [
+        {
+            "id": text,
+            "text": text,
+            "date": date,
+            "entities": [
+                {"start": name.start(), "end": name.end(), "type": "ORG"}
+                for name in re.finditer(r"[A-Z]\w+( Inc)?", text)
+            ],
+        }
+        for text in texts
+    ]
+    client.extractor.wait(client.extractor.add_documents(corpus, documents))

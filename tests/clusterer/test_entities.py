@@ -20,7 +20,7 @@ def groups(*names):
         ["Quillon Labs", "Quillon Labs Ltd", "Quillon"],
         ["Nestlé", "Nestle SA"],
         ["U.S./LOC", "US/LOC"],
-        ["Oren Dask/PER", "Dask/PER"],
+        ["Oren Dask/PER", "Oren T. Dask/PER", "Dask/PER"],
         ["Tarnwick"] * 9 + ["Tarnwick/PER"],
     ],
 )
@@ -33,6 +33,8 @@ def test_one_entity(names):
     [
         ["Oren Dask/PER", "Ilsa Dask/PER", "Dask/PER"],
         ["Oren Dask/PER", "Dask Morvane/PER", "Dask/PER"],
+        ["Oren T. Dask/PER", "Oren H.W. Dask/PER", "Oren Dask/PER"],
+        ["Oren Dask/PER", "Dask/PER", "Dask/LOC"],
         ["Quillon Labs", "Quillon Steel", "Quillon"],
         ["Quillon Inc", "Quillon plc", "Quillon"],
         ["Quillon", "Quillon Ventures"],

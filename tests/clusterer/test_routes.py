@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import re
 
 import httpx
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from relmap.errors import InputError, NotFoundError
 from relmap.schemas.clusterings import ClusteringOptions
 from relmap.schemas.maps import FactQuery, HideFact, HideType, MergeNames, RenameType
-from tests.clusterer.claims import claim
+from tests.clusterer.claims import add_documents, claim
 
 PAPER = ClusteringOptions(method="paper")
 FIRST = ["Quillon bought Tarnwick.", "Ostrel was acquired by Quillon Inc.", "Borg sued Varra."]
@@ -19,22 +18,6 @@ SECOND = [
     "Marlin acquired Borg.",
     "Borg paid Ostrel.",
 ]
-
-
-def add(client, corpus, texts, date=None):
-    documents = [
-        {
-            "id": text,
-            "text": text,
-            "date": date,
-            "entities": [
-                {"start": name.start(), "end": name.end(), "type": "ORG"}
-                for name in re.finditer(r"[A-Z]\w+( Inc)?", text)
-            ],
-        }
-        for text in texts
-    ]
-    client.extractor.wait(client.extractor.add_documents(corpus, documents))
 
 
 def cluster(client, source, *options, **more):
@@ -107,7 +90,7 @@ def test_bad_requests_name_their_cause(client, http):
 
 def test_the_weekly_routine(client):
     clusterer = client.clusterer
-    add(client, "watch", FIRST, "2024-05-01")
+    add_documents(client, "watch", FIRST, "2024-05-01")
     first = cluster(client, "watch")
     assert pairs(client, first, relation="buy") == {("Quillon", "Tarnwick"), ("Quillon", "Ostrel")}
     assert (clusterer.map("watch").behind, clusterer.news(first).facts.total) == (False, 0)
@@ -121,7 +104,7 @@ def test_the_weekly_routine(client):
     assert pairs(client, first) == {("Quillon", "Tarnwick")}
     assert (clusterer.assignments(first), list(clusterer.clusters(first))) == untouched
 
-    add(client, "watch", SECOND, "2024-05-08")
+    add_documents(client, "watch", SECOND, "2024-05-08")
     studies = [cluster(client, "watch", PAPER), cluster(client, "watch", as_map=False)]
     assert (clusterer.map("watch").clustering.id, clusterer.map("watch").behind) == (first, True)
     assert all(("Borg", "Varra") in pairs(client, study) for study in studies)
@@ -144,14 +127,14 @@ def test_the_weekly_routine(client):
 
 
 def test_a_map_outlives_its_corpus_and_a_namesake_starts_afresh(client):
-    add(client, "again", FIRST)
+    add_documents(client, "again", FIRST)
     old = cluster(client, "again")
     client.clusterer.edit("again", HideFact(fact=client.clusterer.facts(old).items[0].id))
     client.extractor.delete_corpus("again")
     assert client.clusterer.map("again").behind is None
     assert len(pairs(client, old)) == 2
 
-    add(client, "again", FIRST)
+    add_documents(client, "again", FIRST)
     with pytest.raises(NotFoundError, match="no map"):
         client.clusterer.map("again")
     new = cluster(client, "again")
@@ -167,9 +150,9 @@ def test_query_and_export_commands(client, services, relmap, tmp_path):
         urls = {f"RELMAP_{name.upper()}": url for name, url in services if name.endswith("or_url")}
         return relmap(*arguments, RELMAP_CLUSTERER_URL=services.clusterer_url, **urls)
 
-    add(client, "desk", FIRST)
+    add_documents(client, "desk", FIRST)
     cluster(client, "desk")
-    add(client, "desk", SECOND)
+    add_documents(client, "desk", SECOND)
     done = run("query", "desk", "--relation", "buy", "--object", "Ostrel")
     assert "Ostrel was acquired by Quillon Inc." in done.stdout
     assert "behind" in done.stderr

@@ -8,8 +8,8 @@ from relmap_clusterer.core import relation_types
 from relmap_clusterer.core.changes import make_rule
 from relmap_clusterer.core.fact_map import Window
 from relmap_clusterer.core.lineage import inherit
-from relmap_clusterer.core.mentions import tabulate
 from relmap_clusterer.core.naming import describe
+from relmap_clusterer.core.tabulation import tabulate
 from tests.clusterer.claims import answers, claim, make_map, pairs, partition
 
 FIRST = [

@@ -14,7 +14,7 @@ from relmap.service.database import lock, now
 from relmap.service.jobs import JobKind
 from relmap.service.tasks import Task
 from relmap_clusterer.core import lineage, pipeline
-from relmap_clusterer.core.mentions import best_first, tabulate
+from relmap_clusterer.core.tabulation import best_first, tabulate
 from relmap_clusterer.store import clusterings
 
 

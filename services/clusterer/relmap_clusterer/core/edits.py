@@ -27,9 +27,8 @@ class Edited:
         self._mentions = mentions
         self.type_names = list(mentions.type_names)
         self.renamed: set[int] = set()
-        self.family_names = list(dict.fromkeys(mentions.type_families))
-        self.family_numbers = {family: number for number, family in enumerate(self.family_names)}
-        self.type_family = np.array([self.family_numbers[family] for family in mentions.type_families], int)
+        self.family = np.arange(len(mentions.families))
+        """The family that each one has become."""
         self.entity = np.arange(len(mentions.entity_names))
         """The entity that each one has become."""
         self.type = mentions.cluster.copy()
@@ -47,8 +46,8 @@ class Edited:
             case MergeTypes(type=type_id, into=into) if into in types:
                 self.type[self._of_type(type_id, rule.patterns)] = types[into]
                 if type_id in types:
-                    family = self.type_family
-                    family[family == family[types[type_id]]] = family[types[into]]
+                    source, target = self.family[self._mentions.type_family[[types[type_id], types[into]]]]
+                    self.family[self.family == source] = target
             case HideType(type=type_id):
                 self.hidden |= self._of_type(type_id, rule.patterns)
             case HideFact():

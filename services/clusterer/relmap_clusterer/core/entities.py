@@ -16,8 +16,9 @@ Choice = TypeVar("Choice")
 
 _SPELT_OUT = {"corporation": "corp", "incorporated": "inc", "company": "co", "limited": "ltd"}
 _LEGAL_FORM = re.compile(r"(?: (?:and )?(?:inc|corp|co|ltd|llc|lp|plc|ag|sa|nv|ab|spa|gmbh|pty))+$")
+_INITIALS = re.compile(r" (?:\w|[^\Waeiouy]{2})(?= \w\w)")
 _TRADE = re.compile(
-    r"(?: (?:group|holdings?|industries|international|labs|laboratories|systems|technologies))+"
+    r"(?: (?:group|holdings?|industries|international|labs|laboratories|systems|technologies))+$"
 )
 
 
@@ -45,7 +46,7 @@ def unify(mentions: Iterable[Entity]) -> dict[Name, Name]:
     shortenings = {(name_key(text), stem(name_key(name))) for text, name, _ in seen if text != name}
 
     keys = {(name, kind): (name_key(name), kind) for name, kind in spellings}
-    for rule in (_stray_types, _legal_forms, functools.partial(_short_forms, shortenings=shortenings)):
+    for rule in (_stray_types, _formal_names, functools.partial(_short_forms, shortenings=shortenings)):
         counts: Counter[Name] = Counter()
         for spelling, key in keys.items():
             counts[key] += spellings[spelling]
@@ -77,15 +78,17 @@ def _stray_types(counts: Counter[Name]) -> Iterator[tuple[Name, Name]]:
             yield from (((key, kind), (key, usual)) for kind in kinds)
 
 
-def _legal_forms(counts: Counter[Name]) -> Iterator[tuple[Name, Name]]:
-    """Quillon Inc. is Quillon, unless Quillon plc is about as well known."""
-    forms: dict[str, dict[Name, int]] = defaultdict(dict)
+def _formal_names(counts: Counter[Name]) -> Iterator[tuple[Name, Name]]:
+    """Quillon Inc. is Quillon and Oren T. Dask is Oren Dask, unless there is a Quillon plc or an Oren B."""
+    forms: dict[Name, dict[Name, int]] = defaultdict(dict)
     for (key, kind), count in counts.items():
-        if kind == "ORG" and stem(key) != key:
-            forms[stem(key)][key, kind] = count
-    for bare, names in forms.items():
-        if usual := _dominant(names, 0.75):
-            yield usual, (bare, "ORG")
+        bare = stem(key) if kind == "ORG" else _INITIALS.sub("", key) if kind == "PER" else key
+        if bare != key:
+            forms[bare, kind][key, kind] = count
+    for plain, names in forms.items():
+        # Writers often get a legal form wrong, and seldom an initial.
+        if usual := _dominant(names, 0.75 if plain[1] == "ORG" else 1):
+            yield usual, plain
 
 
 def _short_forms(counts: Counter[Name], shortenings: set[tuple[str, str]]) -> Iterator[tuple[Name, Name]]:
@@ -108,13 +111,9 @@ def _short_forms(counts: Counter[Name], shortenings: set[tuple[str, str]]) -> It
         if not full or counts[short, kind] > 20 * names[full]:
             continue
         if kind == "PER":
-            fits = (
-                full.endswith(f" {short}") and (short, "ORG") not in counts and (short, "LOC") not in counts
-            )
+            fits = full.endswith(f" {short}") and counts[short, "ORG"] + counts[short, "LOC"] < names[full]
         elif full.startswith(f"{short} "):
-            fits = kind == "ORG" and (
-                (short, full) in shortenings or bool(_TRADE.fullmatch(full, len(short)))
-            )
+            fits = kind == "ORG" and ((short, full) in shortenings or _TRADE.sub("", full) == short)
         else:
             fits = True
         if fits:

@@ -1,7 +1,6 @@
 """A clustering as its reader sees it: edits applied, and mentions grouped into facts."""
 
 import functools
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
@@ -11,8 +10,9 @@ from relmap.errors import NotFoundError
 from relmap.schemas.maps import Named
 from relmap.schemas.relations import Relation
 from relmap_clusterer.core.edits import Edited, Rule
-from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers, best_first, tabulate
+from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
 from relmap_clusterer.core.naming import Partition
+from relmap_clusterer.core.tabulation import best_first, tabulate
 
 Fetch = Callable[[Sequence[int]], list[Relation]]
 """Gives the relations of these rows."""
@@ -37,11 +37,12 @@ class FactMap:
     def __init__(self, mentions: Mentions, fetch: Fetch, rules: Iterable[Rule] = ()) -> None:
         self.mentions, self.fetch = mentions, fetch
         self.edited = edited = Edited(mentions, rules)
-        self.type, self.family = edited.type, edited.type_family[edited.type]
+        self.type_family = edited.family[mentions.type_family]
+        self.type, self.family = edited.type, self.type_family[edited.type]
         self.subject, self.object = edited.entity[mentions.subject], edited.entity[mentions.object]
         self.alias_entity = edited.entity[mentions.alias_entity]
         pair = _first_alike(self.subject * len(edited.entity) + self.object)
-        self.fact = _first_alike((pair * len(edited.family_names) + self.family) * 2 + mentions.negated)
+        self.fact = _first_alike((pair * len(edited.family) + self.family) * 2 + mentions.negated)
         self.story = _first_alike(mentions.story ^ self.fact)
         wrong = self.fact[np.isin(mentions.claim, edited.hidden_claims)]
         self.visible: Flags = ~edited.hidden & ~np.isin(self.fact, wrong)
@@ -68,18 +69,6 @@ class FactMap:
     def entity_sizes(self) -> Numbers:
         both = np.concatenate([self.subject[self.visible], self.object[self.visible]])
         return np.bincount(both, minlength=len(self.edited.entity))
-
-    @functools.cached_property
-    def vocabulary(self) -> dict[str, dict[str, int]]:
-        """How often each family uses each predicate key."""
-        texts, vocabulary = self.mentions.texts, defaultdict[str, dict[str, int]](dict)
-        uses, counts = np.unique(
-            (self.family * len(texts) + self.mentions.key)[self.visible], return_counts=True
-        )
-        for use, count in zip(uses.tolist(), counts.tolist(), strict=True):
-            family, key = divmod(use, len(texts))
-            vocabulary[self.edited.family_names[family]][texts[key]] = count
-        return dict(vocabulary)
 
     @functools.cached_property
     def _rows_by_type(self) -> tuple[Numbers, Numbers]:

@@ -136,13 +136,10 @@ def _filled(text: str | None) -> str:
 def _meaning(fact_map: FactMap, relation: str) -> Flags:
     """The mentions of the families that a word or a type's name means, and those worded just so."""
     edited, mentions, text = fact_map.edited, fact_map.mentions, relation.lower()
-    meant = np.zeros(len(edited.family_names), bool)
-    renamed = [number for number in edited.renamed if edited.type_names[number].lower() == text]
-    meant[edited.type_family[renamed]] = True
-    if not renamed or text in mentions.text_numbers:
-        meant[[edited.family_numbers[family] for family in families.find(relation, fact_map.vocabulary)]] = (
-            True
-        )
+    meant = np.zeros(len(edited.family), bool)
+    meant[fact_map.type_family[[n for n in edited.renamed if edited.type_names[n].lower() == text]]] = True
+    found = families.find(relation, mentions.vocabulary)
+    meant[edited.family[[mentions.families.index(family) for family in found]]] = True
     rows: Flags = meant[fact_map.family] | (mentions.phrase == mentions.text_numbers.get(text, -1))
     return rows
 

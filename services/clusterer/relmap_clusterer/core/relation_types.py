@@ -54,7 +54,7 @@ def detail(fact_map: FactMap, type_id: str) -> TypeDetail:
     pairs = np.where(mentions.inverse[rows], object_ * entities + subject, subject * entities + object_)
     days = (mentions.day[rows][mentions.dated[rows]] - _EPOCH).astype("datetime64[D]")
     months, counts = np.unique(days.astype("datetime64[M]"), return_counts=True)
-    family = fact_map.edited.type_family
+    family = fact_map.type_family
     relatives = fact_map.type_sizes * (family == family[number])
     relatives[number] = 0
     return TypeDetail(
@@ -94,7 +94,7 @@ def _summary(fact_map: FactMap, number: int, wordings: int = 5) -> RelationType:
         id=mentions.type_ids[number],
         name=edited.type_names[number],
         type_pair=mentions.type_pairs[number],
-        family=edited.family_names[edited.type_family[number]],
+        family=mentions.families[fact_map.type_family[number]],
         negated=bool(mentions.negated[rows].all()),
         size=len(rows),
         new=bool(mentions.type_is_new[number]),
