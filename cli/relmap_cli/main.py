@@ -37,10 +37,7 @@ def make_cli() -> typer.Typer:
     )
     for panel, names in COMMANDS.items():
         for name in names:
-            try:
-                module = import_module(f"relmap_cli.commands.{name}")
-            except ModuleNotFoundError:
-                continue
+            module = import_module(f"relmap_cli.commands.{name}")
             cli.command(rich_help_panel=panel)(getattr(module, name))
     return cli
 

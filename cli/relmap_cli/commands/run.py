@@ -51,7 +51,7 @@ def run(
     watch_list: shared.WatchList = None,
     entity_types: shared.EntityTypes = None,
 ) -> None:
-    """Add documents to a corpus, map it, and print its main relation types. A corpus remembers its options."""
+    """Add documents to a corpus, map it, and print its main types. A corpus remembers its options."""
     from relmap.client import Client
     from relmap.client.peer import route
     from relmap.schemas.clusterings import ClusteringOptions

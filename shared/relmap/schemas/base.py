@@ -18,9 +18,9 @@ Name = Annotated[str, StringConstraints(max_length=100, pattern=r"^\w[\w .+@()-]
 
 
 class Schema(BaseModel):
-    """A record. Its validator is built on first use, so that importing it costs nothing."""
+    """A record. The strings under its fields describe them in the API's docs."""
 
-    model_config = ConfigDict(allow_inf_nan=False, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 class Request(Schema):
@@ -32,6 +32,7 @@ class Request(Schema):
 class Page(Schema, Generic[Item]):
     """One page of a list."""
 
+    model_config = ConfigDict(use_attribute_docstrings=False)  # `Page[X]` has no source to read them from
+
     items: list[Item]
-    next_cursor: str | None = None
-    """Pass it as `cursor` for the next page. Null on the last one."""
+    next_cursor: str | None = Field(None, description="The `cursor` of the next page. Null on the last one.")
