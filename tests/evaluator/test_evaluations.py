@@ -1,11 +1,15 @@
 import pytest
 
-from relmap.errors import InputError, JobFailedError, NotFoundError
+from relmap.client import Client
+from relmap.errors import ConflictError, InputError, JobFailedError, NotFoundError
 from relmap.schemas.clusterings import ClusteringOptions
 from relmap.schemas.references import Member, NewReference
+from relmap.settings import Settings
+from relmap_cli.embedded import serving
 from relmap_clusterer.core.pipeline import similarity_graph
 from relmap_evaluator import core
 from tests.evaluator.samples import CANDIDATES, REFERENCE
+from tests.programs import eventually, free_port
 
 FILTERED = ClusteringOptions(method="paper")
 UNFILTERED = ClusteringOptions(method="paper", include_rejected=True)
@@ -104,3 +108,16 @@ def test_what_cannot_be_evaluated_is_explained(client, filtered, gold):
     other = client.references.create(NewReference(name="other", members=[Member(id="x", cluster="y")]))
     with pytest.raises(JobFailedError, match="no item in common"):
         evaluate(client, filtered, other.name)
+
+
+def test_a_job_waits_for_the_clusterer_and_holds_its_reference(tmp_path):
+    settings = Settings(data_dir=tmp_path, workers=1, clusterer_url=f"http://127.0.0.1:{free_port()}")
+    with serving({"evaluator": 0}, "127.0.0.1", settings) as served, Client(served) as client:
+        client.references.create(NewReference(name="held", members=[Member(id="x", cluster="y")]))
+        job = client.evaluator.start_evaluation("any", "held")
+        eventually(lambda: "clusterer" in client.evaluator.job(job.id).progress.stage)
+        with pytest.raises(ConflictError, match=job.id):
+            client.references.delete("held")
+        client.evaluator.cancel(job.id)
+        client.references.delete("held")
+        assert not list(client.evaluator.evaluations())

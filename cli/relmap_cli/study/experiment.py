@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from relmap.errors import InputError
 from relmap.progress import Progress, silent
 from relmap.schemas.base import Schema
-from relmap.schemas.clusterings import ClusteringOptions, Method
+from relmap.schemas.clusterings import Cluster, ClusteringOptions, Method
 from relmap.schemas.corpora import FunnelRow
 from relmap.schemas.relations import Relation
 from relmap.schemas.scores import Comparison, InternalScores
@@ -15,7 +15,6 @@ from relmap_evaluator import core
 from relmap_extractor.core.funnel import funnel
 
 METHODS: Sequence[Method] = ("paper", "semantic")
-_WORDINGS = 2
 
 
 class SplitExample(Schema):
@@ -125,10 +124,7 @@ def _run(
 def _splits(
     partition: pipeline.Partition, reference: Mapping[str, str], type_pairs: Mapping[str, str]
 ) -> Iterator[SplitExample]:
-    wordings = {
-        cluster.id: [wording.text for wording in cluster.wordings[:_WORDINGS]]
-        for cluster in partition.clusters
-    }
+    wordings = {cluster.id: _wordings(cluster) for cluster in partition.clusters}
     for type_pair in sorted({type_pairs[item] for item in reference}):
         labels = {item: label for item, label in reference.items() if type_pairs[item] == type_pair}
         report = core.evaluate(partition.assignments, labels, errors=1).errors
@@ -137,3 +133,8 @@ def _splits(
             yield SplitExample(
                 type_pair=type_pair, relation=split.cluster, parts=split.parts, clusters=clusters
             )
+
+
+def _wordings(cluster: Cluster) -> list[str]:
+    """The commonest, and the next if it recurs."""
+    return [each.text for rank, each in enumerate(cluster.wordings[:2]) if not rank or each.count > 1]

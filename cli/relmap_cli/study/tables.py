@@ -99,7 +99,7 @@ def _grouped(method: str, comparison: Comparison) -> Table:
         for name, before, after in _side_by_side(comparison.first, comparison.second)
     ]
     header = ["Type", "Reference", "Before", "Share", "After", "Share"]
-    return Table(f"Table 3. Reference relations in a cluster of two or more, method {method}", header, rows)
+    return Table(f"Table 3. Reference relations grouped, method {method}", header, rows)
 
 
 def _external(method: str, comparison: Comparison) -> Table:

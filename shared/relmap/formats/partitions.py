@@ -84,7 +84,7 @@ def _doubts(labels: set[str]) -> Iterator[str]:
 def _plain_table(text: str) -> dict[str, str] | None:
     """A table as programs write it, split in bulk: ten times as fast as row by row. None for any other."""
     header, _, body = text.replace("\r\n", "\n").partition("\n")
-    mark = "\t" if "\t" in header else ","
+    mark = max("\t,;", key=header.count)
     cell, body = _CELL.format(mark), body.rstrip("\n")
     if header.count(mark) != 1 or _columns(header.split(mark)) != (0, 1):
         return None

@@ -71,7 +71,7 @@ class BinaryRequest(Request):
     reference: Annotated[list[bool], Field(fail_fast=True)] | dict[str, bool] = Field(
         examples=[[True, False, False]]
     )
-    beta: float = Field(1.0, gt=0, le=1000)
+    beta: float = Field(1.0, ge=0.001, le=1000)
 
 
 class EvaluationRequest(ScoringOptions, InternalOptions):
@@ -81,8 +81,8 @@ class EvaluationRequest(ScoringOptions, InternalOptions):
     reference: Name | None = None
     baseline: Id | None = None
     """A second clustering, to compare it with."""
-    internal: bool | None = None
-    """Measure against the similarity graph. By default that is done if there is no reference."""
+    internal: bool = False
+    """Measure against the similarity graph. That is always done if there is no reference."""
     intervals: bool = True
     errors: int = Field(10, ge=0, le=1000)
 

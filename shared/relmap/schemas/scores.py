@@ -7,20 +7,15 @@ from pydantic import Field
 from relmap.schemas.base import Request, Schema
 
 
-class ResamplingOptions(Request):
-    """How intervals are drawn."""
+class ScoringOptions(Request):
+    """What to report beside the point scores."""
 
+    beta: float = Field(1.0, ge=0.001, le=1000)
+    """In F-beta, recall counts this many times as much as precision."""
+    intervals: bool = False
     confidence: float = Field(0.95, ge=0.5, le=0.9999)
     resamples: int = Field(200, ge=20, le=10_000)
     seed: int = Field(0, ge=0)
-
-
-class ScoringOptions(ResamplingOptions):
-    """What to report beside the point scores."""
-
-    beta: float = Field(1.0, gt=0, le=1000)
-    """In F-beta, recall counts this many times as much as precision."""
-    intervals: bool = False
     errors: int = Field(0, ge=0, le=1000)
     """How many of the worst splits, and of the worst merges, to explain."""
 

@@ -42,9 +42,7 @@ def resample(
     rows: list[list[dict[str, float | None]]] = [[] for _ in tables]
     for done in range(options.resamples):
         progress("resampling", done, options.resamples)
-        half = np.flatnonzero(random.integers(2, size=len(order), dtype=np.bool_))
-        if not len(half):
-            continue
+        half = _half(len(order), random)
         for table, cell, row in zip(tables, cells, rows, strict=True):
             counts = np.bincount(cell[half], minlength=len(table.counts))
             row.append(_measures(Contingency(table.predicted, table.reference, counts), options.beta))
@@ -90,6 +88,12 @@ def difference(path: str, sides: Sequence[Scores], changes: Floats, confidence: 
         result.p_value = math.erfc(distance / deviation / math.sqrt(2)) if deviation else float(not distance)
         result.better = "second" if low > margin else "first" if high < -margin else None
     return result
+
+
+def _half(items: int, random: np.random.Generator) -> NDArray[np.intp]:
+    """Each item on the toss of a coin, but never none."""
+    half = np.flatnonzero(random.integers(2, size=items, dtype=np.bool_))
+    return half if len(half) else _half(items, random)
 
 
 def _measures(table: Contingency, beta: float) -> dict[str, float | None]:
