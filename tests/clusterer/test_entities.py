@@ -55,6 +55,12 @@ def test_an_acronym_joins_the_name_that_a_document_gave_it():
     assert set(unify(mentions).values()) == {("Ostrel Savings Bank", "ORG")}
 
 
+def test_a_surname_joins_the_person_whom_documents_always_mean_by_it():
+    relatives = [entity("Ilsa Dask/PER")] * 5 + [entity("Dask/PER")]
+    assert unify(relatives + [entity("Oren Dask/PER", "Dask")] * 2)["Dask", "PER"] == ("Dask", "PER")
+    assert unify(relatives + [entity("Oren Dask/PER", "Dask")] * 12)["Dask", "PER"] == ("Oren Dask", "PER")
+
+
 def test_a_person_goes_by_their_full_name():
     usual = unify(map(entity, ["Dask/PER"] * 3 + ["Oren Dask/PER"]))
     assert set(usual.values()) == {("Oren Dask", "PER")}

@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from relmap.schemas.relations import Entity
@@ -13,6 +13,9 @@ Name = tuple[str, str]
 """A name, or its key, and its type."""
 
 Choice = TypeVar("Choice")
+
+ENOUGH_USES = 10
+"""So many uses of a short form tell what it stands for, whatever other names it could."""
 
 _SPELT_OUT = {"corporation": "corp", "incorporated": "inc", "company": "co", "limited": "ltd"}
 _LEGAL_FORM = re.compile(r"(?: (?:and )?(?:inc|corp|co|ltd|llc|lp|plc|ag|sa|nv|ab|spa|gmbh|pty))+$")
@@ -43,15 +46,23 @@ def unify(mentions: Iterable[Entity]) -> dict[Name, Name]:
     spellings: Counter[Name] = Counter()
     for (_, name, kind), count in seen.items():
         spellings[name, kind] += count
-    shortenings = {(name_key(text), stem(name_key(name))) for text, name, _ in seen if text != name}
-
     keys = {(name, kind): (name_key(name), kind) for name, kind in spellings}
-    for rule in (_stray_types, _formal_names, functools.partial(_short_forms, shortenings=shortenings)):
+
+    def join(rule: Callable[[Counter[Name]], Iterable[tuple[Name, Name]]]) -> None:
         counts: Counter[Name] = Counter()
         for spelling, key in keys.items():
             counts[key] += spellings[spelling]
         joined = dict(rule(counts))
-        keys = {spelling: joined.get(key, key) for spelling, key in keys.items()}
+        keys.update({spelling: joined[key] for spelling, key in keys.items() if key in joined})
+
+    join(_stray_types)
+    join(_formal_names)
+    resolved: dict[Name, Counter[str]] = defaultdict(Counter)
+    for (text, name, kind), count in seen.items():
+        full, usual_kind = keys[name, kind]
+        if text != name and " " in full and len(short := stem(name_key(text))) < len(full):
+            resolved[short, usual_kind][full] += count
+    join(lambda counts: _short_forms(counts, resolved))
 
     def merit(spelling: Name) -> tuple[bool, bool, int, Name]:
         name, kind = spelling[0], keys[spelling][1]
@@ -91,31 +102,32 @@ def _formal_names(counts: Counter[Name]) -> Iterator[tuple[Name, Name]]:
             yield usual, plain
 
 
-def _short_forms(counts: Counter[Name], shortenings: set[tuple[str, str]]) -> Iterator[tuple[Name, Name]]:
-    """A surname, an acronym or the start of a company's name joins the one name that it can stand for."""
+def _short_forms(counts: Counter[Name], resolved: Mapping[Name, Counter[str]]) -> Iterator[tuple[Name, Name]]:
+    """A surname, an acronym or the start of a company's name joins the one name that it can stand for.
+
+    `resolved` counts what each short form stood for in the documents that also gave a fuller name.
+    """
     fuller: dict[Name, dict[str, int]] = defaultdict(dict)
     for (key, kind), count in counts.items():
         words = key.split()
-        if len(words) > 1:
-            for short in {words[0], words[-1]} if kind == "PER" else {words[0], " ".join(words[:2])} - {key}:
-                fuller[short, kind][key] = count
-    for short, key in shortenings:
-        for kind in ("ORG", "LOC"):
-            if short != key and " " not in short and (key, kind) in counts:
-                fuller[short, kind][key] = counts[key, kind]
+        for short in {words[0], words[-1] if kind == "PER" else " ".join(words[:2])} - {key} if words else ():
+            fuller[short, kind][key] = count
+    for (short, kind), uses in resolved.items():
+        fuller[short, kind].update({key: counts[key, kind] for key in uses})
 
     joined: dict[Name, Name] = {}
-    for (short, kind), names in fuller.items():
-        full = _dominant(names, 0.9) if (short, kind) in counts else None
+    for short, kind in fuller.keys() & counts.keys():
+        names, uses = fuller[short, kind], resolved.get((short, kind), Counter())
+        full = _dominant(uses if uses.total() >= ENOUGH_USES else names, 0.9)
         # A name that is far better known than the longer one is not short for it: Congress, Congress Party.
         if not full or counts[short, kind] > 20 * names[full]:
             continue
         if kind == "PER":
             fits = full.endswith(f" {short}") and counts[short, "ORG"] + counts[short, "LOC"] < names[full]
-        elif full.startswith(f"{short} "):
-            fits = kind == "ORG" and ((short, full) in shortenings or _TRADE.sub("", full) == short)
+        elif f" {short} " in f" {full} ":
+            fits = kind == "ORG" and (full in uses or _TRADE.sub("", full) == short)
         else:
-            fits = True
+            fits = True  # an acronym
         if fits:
             joined[short, kind] = full, kind
     return ((short, joined.get(full, full)) for short, full in joined.items())

@@ -38,8 +38,6 @@ async def _window(paging: Paging) -> Window:
     return Window(paging.position, paging.limit)
 
 
-FactQuery.model_rebuild()  # only a built model has the signature from which FastAPI takes the parameters
-
 Shown = Annotated[FactMap, Depends(_map)]
 Part = Annotated[Window, Depends(_window)]
 Asked = Annotated[FactQuery, Depends()]
