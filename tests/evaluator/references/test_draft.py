@@ -1,5 +1,6 @@
 import copy
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -61,7 +62,7 @@ def assert_sound(draft):
 def test_undoing_in_reverse_retraces_every_state(edits):
     drafts = run(edits)
     present = drafts[-1]
-    for before, after in reversed(list(zip(drafts, drafts[1:], strict=False))):
+    for before, after in reversed(list(pairwise(drafts))):
         assert_sound(present)
         present = attempt(present, lambda draft, after=after: draft.revert(after.difference))
         assert state(present) == state(before)

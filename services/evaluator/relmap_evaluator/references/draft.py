@@ -19,7 +19,7 @@ class Difference:
     names: dict[int, tuple[str | None, str | None]] = field(default_factory=dict)
     places: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
     cap: int = 0
-    """The most of one wording that an undo may leave in a cluster. An imported one may be over the setting."""
+    """The most of one wording that an undo may leave in a cluster. An import may be over the setting."""
 
 
 @dataclass

@@ -158,22 +158,36 @@ def _embed(count: int, pairs: NDArray[np.int64]) -> Points:
 def _separate(unit: Points, pairs: NDArray[np.int64], widths: Points, height: int) -> Points:
     """Stretch the points over the canvas, then push apart the boxes and labels that overlap."""
     count = len(unit)
-    place = np.vstack([np.eye(count), (np.eye(count)[pairs[:, 0]] + np.eye(count)[pairs[:, 1]]) / 2])
-    halves = np.column_stack(
-        [widths / 2 + 9, np.where(np.arange(len(widths)) < count, NODE_HEIGHT / 2 + 7, 10)]
-    )
+    sources, targets = np.eye(count)[pairs[:, 0]], np.eye(count)[pairs[:, 1]]
+    place = np.vstack(
+        [np.eye(count), (sources + targets) / 2]
+    )  # each box's and label's centre, from the points
+    heights = np.where(np.arange(len(widths)) < count, NODE_HEIGHT + 16, 22)
+    halves = np.column_stack([widths + 22, heights]) / 2
     low, high = halves[:count], np.array([WIDTH, height]) - halves[:count]
     points = low + unit * (high - low)
-    for _ in range(120):
+    for _ in range(80):
         boxes = place @ points
         gaps = boxes[:, None] - boxes
         overlap = (halves[:, None] + halves - np.abs(gaps)).clip(min=0)
-        easier = overlap == overlap.min(axis=2, keepdims=True)
-        push = (np.sign(gaps) * overlap * easier).sum(axis=1)
+        easier = overlap == np.minimum(overlap[..., :1], overlap[..., 1:])
+        push = place.T @ (np.sign(gaps) * overlap * easier).sum(axis=1)
+        push += _off_edges(points, sources @ points, targets @ points, halves[:count], sources + targets)
         if np.abs(push).max() < 0.5:
             break
-        points = (points + 0.5 * place.T @ push).clip(low, high)
+        points = (points + 0.5 * push).clip(low, high)
     return np.asarray(points)
+
+
+def _off_edges(points: Points, starts: Points, ends: Points, halves: Points, joined: Points) -> Points:
+    """Push each box sideways off the edges that run under it, which would seem to end there."""
+    lengths = np.linalg.norm(ends - starts, axis=1, keepdims=True) + 1e-9
+    along = (ends - starts) / lengths
+    across = along[:, ::-1] * [-1, 1]
+    ahead, aside = (axis @ points.T - (axis * starts).sum(axis=1, keepdims=True) for axis in (along, across))
+    depth = (np.abs(across) @ halves.T - np.abs(aside)).clip(min=0) * (ahead > 0) * (ahead < lengths)
+    force = np.sign(aside) * depth * (1 - joined)
+    return np.asarray(force.T @ across - joined.T @ (force.sum(axis=1, keepdims=True) * across) / 3)
 
 
 def _straight(link: Link, source: Node, target: Node) -> Edge:

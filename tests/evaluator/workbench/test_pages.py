@@ -1,0 +1,131 @@
+"""Every page, as a reader without JavaScript gets it."""
+
+import html
+import re
+from collections import deque
+from urllib.parse import parse_qs, urlsplit
+
+import httpx
+import pytest
+
+from relmap.schemas.corpora import RelationQuery
+from relmap.schemas.maps import RenameType
+from relmap.schemas.references import Add, NewReference, Sources
+from relmap.settings import Settings
+from relmap_cli.embedded import serving
+from relmap_evaluator.workbench.pages import local
+from tests.programs import free_port
+
+MARKUP = '<img src=x onerror="alert(1)">'
+
+
+@pytest.fixture(scope="module")
+def http(workbench):
+    with httpx.Client(base_url=workbench.evaluator.url, follow_redirects=True, timeout=120) as http:
+        yield http
+
+
+def crawl(http, *starts):
+    """One page of each kind that links lead to: by its path and the names of its parameters."""
+    queue, pages = deque(starts), {}
+    while queue:
+        address = urlsplit(queue.popleft())
+        query = parse_qs(address.query, keep_blank_values=True)
+        kind = (
+            address.path,
+            *query.get("tab", ()),
+            *query.get("group", ()),
+            *query.keys() & {"merge", "cursor"},
+        )
+        if kind not in pages:
+            pages[kind] = response = http.get(address.geturl())
+            assert response.status_code == 200, (address.geturl(), response.text)
+            if "html" in response.headers["content-type"]:
+                queue += map(html.unescape, re.findall(r'<a [^>]*href="(/[^"]*)"', response.text))
+    return [page for page in pages.values() if "html" in page.headers["content-type"]]
+
+
+def test_every_link_leads_to_a_page_on_which_markup_stays_text(http, workbench, make_map):
+    text = f"{MARKUP} bought Borg in May. Cog, {MARKUP} too, acquired Dex."
+    spans = [(0, len(MARKUP)), *(found.span() for found in re.finditer("Borg|Cog|Dex", text))]
+    entities = [{"start": start, "end": end, "type": "ORG"} for start, end in spans]
+    make_map("odd (1)", ["Google bought YouTube."])
+    clustering = make_map(
+        "odd (1)", [{"id": f"../a//b?#%{MARKUP}", "title": MARKUP, "text": text, "entities": entities}]
+    )
+    workbench.clusterer.edit(
+        "odd (1)", RenameType(type=workbench.clusterer.types(clustering).items[0].id, name=MARKUP)
+    )
+    workbench.references.create(NewReference(name="odd", corpus="odd (1)"))
+    workbench.references.edit("odd", Add(cluster=MARKUP, search=RelationQuery(e1="Google")))
+    workbench.references.edit("odd", Add(cluster="other", search=RelationQuery()))
+    workbench.evaluator.wait(workbench.evaluator.start_evaluation(clustering, "odd", internal=True))
+
+    pages = crawl(http, "/references/odd?cluster=1", "/corpora/odd%20%281%29")
+    assert not [str(page.url) for page in pages if "<img" in page.text]
+    assert sum("&lt;img" in page.text for page in pages) > 15
+
+
+def test_a_plain_table_gets_its_sentences_from_a_corpus(http, workbench, tech):
+    found = workbench.extractor.search("tech", RelationQuery(mid="sue"), limit=3).items
+    table = "id\tcluster\nunknown\tsue\n" + "".join(f"{relation.id}\tsue\n" for relation in found)
+    page = http.post("/references", data={"name": "now", "corpus": "tech"}, files={"files": ("r.tsv", table)})
+    assert "4 relations in 1 cluster" in page.text
+    workbench.references.upload("later", table.encode())
+    workbench.references.set_sources("later", Sources(corpus="tech"))
+    for name in ("now", "later"):
+        copies = {member.id: member.relation for member in workbench.references.members(name)}
+        assert copies == {"unknown": None} | {relation.id: relation for relation in found}
+
+
+def test_deleting_a_corpus_takes_only_what_is_ticked(http, workbench, make_map):
+    make_map("doomed", ["Google bought YouTube."])
+    for name in ("ticked", "spared"):
+        workbench.references.create(NewReference(name=name, corpus="doomed"))
+    assert "documents deleted" in http.post("/corpora/doomed/delete", data={"references": "ticked"}).text
+    assert [reference.name for reference in workbench.references.references("doomed")] == ["spared"]
+    assert "YouTube" in http.get("/corpora/doomed/facts").text
+    http.post("/corpora/doomed/delete", data={"clusterings": "on"})
+    assert http.get("/corpora/doomed").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("down", "working", "broken"), [("extractor", "bought", "/search"), ("clusterer", "funnel", "/facts")]
+)
+def test_a_page_names_the_peer_that_is_down(workbench, tech, tmp_path, down, working, broken):
+    urls = {f"{peer}_url": getattr(workbench, peer).url for peer in ("extractor", "clusterer")}
+    store = Settings(data_dir=tmp_path, **urls | {f"{down}_url": f"http://127.0.0.1:{free_port()}"})
+    with serving({"evaluator": 0}, "127.0.0.1", store) as settings:
+        home, overview, other = (
+            httpx.get(settings.evaluator_url + path, timeout=120)
+            for path in ("/", "/corpora/tech", f"/corpora/tech{broken}")
+        )
+    assert (home.status_code, overview.status_code, other.status_code) == (200, 200, 503)
+    assert all(f"The {down} at" in page.text for page in (home, overview, other))
+    assert working in overview.text
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/corpora/absent", 404),
+        ("/corpora/tech/type?id=absent", 404),
+        ("/corpora/tech/facts?since=yesterday", 422),
+        ("/corpora/tech/search?cursor=x", 422),
+        ("/corpora/tech/search?e1=%00&mid=%22", 200),
+        ("/corpora/tech/document", 422),
+        ("/jobs/clusterer/absent", 404),
+        ("/evaluations/absent", 404),
+        ("/no/such/page", 404),
+    ],
+)
+def test_a_wrong_address_gets_a_page(http, tech, path, status):
+    response = http.get(path, headers={"Accept": "text/html"})
+    assert (response.status_code, response.headers["content-type"]) == (status, "text/html; charset=utf-8")
+
+
+@pytest.mark.parametrize(
+    "location", ["//elsewhere.test", "/\\elsewhere.test", "https://elsewhere.test", "/\t/x"]
+)
+def test_signing_in_never_leads_to_another_site(location):
+    assert local(location) == "/"
