@@ -101,6 +101,20 @@ def test_merging_a_surname_leaves_the_place():
     assert pairs(edited, subject="Abe Lincoln") == {("Abe Lincoln", "Firm 0"), ("Abe Lincoln", "Firm 2")}
 
 
+def test_a_merged_surname_takes_no_namesake_along():
+    first = [
+        claim(name, "sued", "Borg") for name in ["Dask/PER", "Oren Dask/PER", "Ilsa Dask/PER", "Dask/LOC"]
+    ]
+    later = first + [claim("Oren Dask/PER", "hired", f"Firm {number}") for number in range(20)]
+    assert pairs(make_map(later), subject="Ilsa Dask") == {("Ilsa Dask", "Borg")}
+    edited = make_map(later, rules(first, MergeNames(name="Dask", into="Ilsa Dask")))
+    assert {f.subject.name: f.support for f in answers(edited, object="Borg")} == {
+        "Ilsa Dask": 2,
+        "Oren Dask": 1,
+        "Dask": 1,
+    }
+
+
 def test_an_edit_needs_a_target():
     sued = type_id(FIRST, "sued")
     for change in (HideFact(fact="x"), HideType(type="x"), MergeNames(name="Borg", into="Nobody")):

@@ -28,11 +28,21 @@ def make_rule(fact_map: FactMap, change: Change) -> tuple[Rule, str]:
             description = f"Hid the fact “{fact.subject.name} – {fact.relation} – {fact.object.name}”"
             return Rule(change, claims=np.unique(fact_map.mentions.claim[rows]).tolist()), description
         case MergeNames():
-            for name in (change.name, change.into):
-                lookup.find(fact_map, name)
-            if not fact_map.edited.names_to_merge(change.name, change.into)[0]:
-                raise InputError(f"{change.name!r} and {change.into!r} are one entity already.", field="into")
-            return Rule(change), f"Merged the name “{change.name}” into “{change.into}”"
+            return _merging(fact_map, change), f"Merged the name “{change.name}” into “{change.into}”"
+
+
+def _merging(fact_map: FactMap, change: MergeNames) -> Rule:
+    mentions, kinds = fact_map.mentions, fact_map.mentions.entity_types
+    lookup.find(fact_map, change.name)
+    target = lookup.find(fact_map, change.into)
+    sources = [entity for entity in fact_map.edited.spelt(change.name) if entity != target]
+    if not sources:
+        raise InputError(f"{change.name!r} and {change.into!r} are one entity already.", field="into")
+    # Washington the person joins George Washington, and the place stays.
+    sources = [entity for entity in sources if kinds[entity] == kinds[target]] or sources
+    aliases = np.flatnonzero(np.isin(mentions.alias_entity, sources)).tolist()
+    spellings = {(mentions.alias_keys[alias], mentions.alias_types[alias]) for alias in aliases}
+    return Rule(change, aliases=sorted(spellings), entity_type=kinds[target])
 
 
 def _title(fact_map: FactMap, type_id: str) -> str:

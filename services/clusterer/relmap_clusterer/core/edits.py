@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from relmap.schemas.maps import Change, HideFact, HideType, MergeNames, MergeTypes, RenameType
+from relmap_clusterer.core.entities import Name, name_key, stem
 from relmap_clusterer.core.mentions import Flags, Mentions
 
 
@@ -18,6 +19,10 @@ class Rule:
     """Those that only the hidden or merged type had."""
     claims: list[int] = field(default_factory=list)
     """Those of the hidden fact."""
+    aliases: list[Name] = field(default_factory=list)
+    """The keys and types of the merged entity's spellings."""
+    entity_type: str | None = None
+    """That of the entity that it joined."""
 
 
 class Edited:
@@ -29,8 +34,7 @@ class Edited:
         self.renamed: set[int] = set()
         self.family = np.arange(len(mentions.families))
         """The family that each one has become."""
-        self.entity = np.arange(len(mentions.entity_names))
-        """The entity that each one has become."""
+        self.alias_entity = mentions.alias_entity.copy()
         self.type = mentions.cluster.copy()
         self.hidden = np.zeros(len(mentions.ids), bool)
         self.hidden_claims: list[int] = []
@@ -52,23 +56,26 @@ class Edited:
                 self.hidden |= self._of_type(type_id, rule.patterns)
             case HideFact():
                 self.hidden_claims += rule.claims
-            case MergeNames(name=name, into=into):
-                sources, target = self.names_to_merge(name, into)
-                self.entity[np.isin(self.entity, sources)] = target
-
-    def names_to_merge(self, name: str, into: str) -> tuple[list[int], int]:
-        """The entities that `name` stands for, if any, and the one that `into` does."""
-        kinds = self._mentions.entity_types
-        targets = self.spelt(into)
-        if not targets:
-            return [], 0
-        sources = [entity for entity in self.spelt(name) if entity != targets[0]]
-        # Washington the person joins George Washington, and the place stays.
-        return [entity for entity in sources if kinds[entity] == kinds[targets[0]]] or sources, targets[0]
+            case MergeNames(into=into) if targets := self.spelt(into):
+                kinds = self._mentions.entity_types
+                self._merge(rule.aliases, min(targets, key=lambda entity: kinds[entity] != rule.entity_type))
 
     def spelt(self, name: str) -> list[int]:
-        """The entities with this spelling, the most mentioned first."""
-        return list(dict.fromkeys(self.entity[self._mentions.spelt(name)].tolist()))
+        """The entities with this spelling, or else with it less its legal form, the most mentioned first."""
+        aliases = self._mentions.aliases_keyed(name_key(name))
+        if not len(aliases):
+            aliases = self._mentions.aliases_keyed(stem(name_key(name)))
+        return sorted(set(self.alias_entity[aliases].tolist()))
+
+    def _merge(self, spellings: list[Name], target: int) -> None:
+        mentions, keys = self._mentions, {key for key, _ in spellings}
+        for key, kind in spellings:
+            for alias in mentions.aliases_keyed(key).tolist():
+                if mentions.alias_types[alias] == kind:
+                    entity = self.alias_entity[alias]
+                    # A surname that this map gives to somebody else does not take that person along.
+                    whole = name_key(mentions.entity_names[entity]) in keys
+                    self.alias_entity[self.alias_entity == entity if whole else alias] = target
 
     def _of_type(self, type_id: str, patterns: list[str]) -> Flags:
         mentions = self._mentions

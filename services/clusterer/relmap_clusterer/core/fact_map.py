@@ -39,9 +39,12 @@ class FactMap:
         self.edited = edited = Edited(mentions, rules)
         self.type_family = edited.family[mentions.type_family]
         self.type, self.family = edited.type, self.type_family[edited.type]
-        self.subject, self.object = edited.entity[mentions.subject], edited.entity[mentions.object]
-        self.alias_entity = edited.entity[mentions.alias_entity]
-        pair = _first_alike(self.subject * len(edited.entity) + self.object)
+        self.entities = len(mentions.entity_names)
+        self.subject, self.object = (
+            edited.alias_entity[mentions.subject],
+            edited.alias_entity[mentions.object],
+        )
+        pair = _first_alike(self.subject.astype(np.int64) * self.entities + self.object)
         self.fact = _first_alike((pair * len(edited.family) + self.family) * 2 + mentions.negated)
         self.story = _first_alike(mentions.story ^ self.fact)
         wrong = self.fact[np.isin(mentions.claim, edited.hidden_claims)]
@@ -68,7 +71,7 @@ class FactMap:
     @functools.cached_property
     def entity_sizes(self) -> Numbers:
         both = np.concatenate([self.subject[self.visible], self.object[self.visible]])
-        return np.bincount(both, minlength=len(self.edited.entity))
+        return np.bincount(both, minlength=self.entities)
 
     @functools.cached_property
     def _rows_by_type(self) -> tuple[Numbers, Numbers]:

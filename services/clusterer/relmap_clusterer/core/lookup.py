@@ -21,7 +21,7 @@ _TYPE_WORDS = {
 def matching(fact_map: FactMap, text: str) -> Flags:
     """The entities that a query's subject or object means: a type, a whole name or else words of a name."""
     kinds = fact_map.mentions.entity_kinds
-    chosen = np.zeros(len(fact_map.edited.entity), bool)
+    chosen = np.zeros(fact_map.entities, bool)
     spelt = fact_map.edited.spelt(text)
     kind = text if text in kinds or spelt else _TYPE_WORDS.get(text.lower(), text.upper())
     if kind in kinds:
@@ -54,12 +54,12 @@ def find(fact_map: FactMap, name: str, kind: str | None = None) -> int:
 
 def describe(fact_map: FactMap, entity: int) -> MapEntity:
     named, mentions = fact_map.named(entity), fact_map.mentions
-    numbers = np.flatnonzero(fact_map.alias_entity == entity).tolist()
+    numbers = np.flatnonzero(fact_map.edited.alias_entity == entity).tolist()
     aliases = sorted({mentions.aliases[number] for number in numbers} - {named.name})
     return MapEntity(**dict(named), mentions=int(fact_map.entity_sizes[entity]), aliases=aliases)
 
 
 def _with_words(fact_map: FactMap, words: str) -> Flags:
-    found = np.zeros(len(fact_map.edited.entity), bool)
-    found[fact_map.alias_entity[fact_map.mentions.aliases_with(words)]] = True
+    found = np.zeros(fact_map.entities, bool)
+    found[fact_map.edited.alias_entity[fact_map.mentions.aliases_with(words)]] = True
     return found

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relmap.schemas.relations import Modality
-from relmap_clusterer.core.entities import name_key, stem
 
 Numbers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
@@ -24,7 +23,7 @@ MODALITIES: tuple[Modality, ...] = get_args(Modality)
 
 @dataclass(frozen=True)
 class Mentions:
-    """Numbers point into the lists of types, entities and texts."""
+    """Numbers point into the lists of types, families, entities, aliases and texts."""
 
     type_ids: list[str]
     type_names: list[str]
@@ -37,6 +36,8 @@ class Mentions:
     """The most mentioned first."""
     entity_types: list[str]
     aliases: list[str]
+    """Each name as the documents have it, once for each type that they give it."""
+    alias_types: list[str]
     alias_keys: list[str]
     alias_entity: Numbers
 
@@ -45,6 +46,7 @@ class Mentions:
     ids: list[str]
     cluster: Numbers
     subject: Numbers
+    """An alias."""
     object: Numbers
     key: Numbers
     phrase: Numbers
@@ -107,12 +109,8 @@ class Mentions:
         found = [match.start() for match in re.finditer(re.escape(words), text)]
         return np.searchsorted(ends, np.array(found, int), side="right")
 
-    def spelt(self, name: str) -> list[int]:
-        """The entities with this spelling, or else with it less its legal form, the most mentioned first."""
-        for key in (name_key(name), stem(name_key(name))):
-            if len(aliases := self.aliases_with(f"\t {key} \n")):
-                return sorted(set(self.alias_entity[aliases].tolist()))
-        return []
+    def aliases_keyed(self, key: str) -> Numbers:
+        return self.aliases_with(f"\t {key} \n")
 
     def to_bytes(self) -> bytes:
         values = {field.name: getattr(self, field.name) for field in fields(self)}

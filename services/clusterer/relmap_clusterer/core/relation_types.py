@@ -49,8 +49,8 @@ def by_type_pair(fact_map: FactMap, largest: int) -> list[TypePair]:
 
 def detail(fact_map: FactMap, type_id: str) -> TypeDetail:
     mentions, number = fact_map.mentions, fact_map.type_number(type_id)
-    rows, entities = fact_map.rows_of_type(number), len(fact_map.edited.entity)
-    subject, object_ = fact_map.subject[rows], fact_map.object[rows]
+    rows, entities = fact_map.rows_of_type(number), fact_map.entities
+    subject, object_ = fact_map.subject[rows].astype(np.int64), fact_map.object[rows].astype(np.int64)
     pairs = np.where(mentions.inverse[rows], object_ * entities + subject, subject * entities + object_)
     days = (mentions.day[rows][mentions.dated[rows]] - _EPOCH).astype("datetime64[D]")
     months, counts = np.unique(days.astype("datetime64[M]"), return_counts=True)

@@ -9,7 +9,8 @@ from itertools import count
 
 import numpy as np
 
-from relmap.schemas.relations import Predicate, Relation
+from relmap.schemas.base import Item
+from relmap.schemas.relations import Entity, Predicate, Relation
 from relmap_clusterer.core.entities import name_key, unify
 from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
 from relmap_clusterer.core.naming import ADJACENT, MAX_WORDING, Partition
@@ -28,75 +29,70 @@ def tabulate(
     relations: Sequence[Relation], partition: Partition, previous: Mentions | None = None
 ) -> Mentions:
     """The columns of clustered relations, noting what the `previous` map had."""
-    clusters = partition.clusters
-    type_numbers = {cluster.id: number for number, cluster in enumerate(clusters)}
-    families = dict(zip(sorted({cluster.family for cluster in clusters}), count()))
-    usual = dict(sorted(unify(entity for r in relations for entity in (r.e1, r.e2)).items()))
-    sizes = Counter(usual[entity.name, entity.type] for r in relations for entity in (r.e1, r.e2))
-    entities = dict(zip(sorted(sizes, key=lambda entity: (-sizes[entity], entity)), count()))
+    clusters, ids = partition.clusters, [relation.id for relation in relations]
     predicates = [r.predicate or _stand_in(r) for r in relations]
+    subjects = [r.e2 if p.inverse else r.e1 for r, p in zip(relations, predicates, strict=True)]
+    objects = [r.e1 if p.inverse else r.e2 for r, p in zip(relations, predicates, strict=True)]
+    usual = unify(subjects + objects)
+    sizes = Counter(usual[entity.name, entity.type] for entity in subjects + objects)
+
+    types = _numbered(cluster.id for cluster in clusters)
+    families = _numbered(sorted({cluster.family for cluster in clusters}))
+    aliases = _numbered(sorted(usual))
+    entities = _numbered(sorted(sizes, key=lambda entity: (-sizes[entity], entity)))
     texts: dict[str, int] = defaultdict(count().__next__)
 
-    rows = []
-    for relation, predicate, label in zip(relations, predicates, _labels(predicates), strict=True):
-        subject, object_ = (relation.e2, relation.e1) if predicate.inverse else (relation.e1, relation.e2)
-        key, phrase, day = predicate.key, predicate.phrase.lower(), relation.date or relation.added_at
-        rows.append(
-            (
-                type_numbers[partition.assignments[relation.id]],
-                entities[usual[subject.name, subject.type]],
-                entities[usual[object_.name, object_.type]],
-                texts[key],
-                texts[phrase],
-                texts[label],
-                texts[f"{relation.type_pair}|{key}|{predicate.inverse:d}{predicate.negated:d}"],
-                MODALITIES.index(predicate.modality),
-                day.toordinal() if day else 0,
-                predicate.inverse,
-                predicate.negated,
-                relation.date is not None,
-                _hash(
-                    f"{name_key(subject.name)}|{key}|{name_key(object_.name)}|{predicate.negated}".encode()
-                ),
-                _story(relation.sentence.text),
-            )
-        )
-    table = np.array(rows, dtype=np.int64).reshape(-1, 14).T
-    cluster, subjects, objects, keys, phrases, labels, patterns, modality, days = table[:9].astype(
-        np.int32, "C"
-    )
-    inverse, negated, dated = table[9:12].astype(bool, "C")
-    claim, story = table[12:].copy()
-    ids = [relation.id for relation in relations]
+    cluster = _column(types[partition.assignments[id_]] for id_ in ids)
+    modality = _column(MODALITIES.index(p.modality) for p in predicates)
+    claim = np.fromiter(map(_claim, subjects, predicates, objects), np.int64)
     return Mentions(
-        type_ids=list(type_numbers),
+        type_ids=list(types),
         type_names=[c.name for c in clusters],
         type_pairs=[c.type_pair for c in clusters],
-        type_family=np.array([families[c.family] for c in clusters], np.int32),
+        type_family=_column(families[c.family] for c in clusters),
+        type_is_new=_new_types(list(types), cluster, ids, previous),
         families=list(families),
-        type_is_new=_new_types(list(type_numbers), cluster, ids, previous),
         entity_names=[name for name, _ in entities],
         entity_types=[kind for _, kind in entities],
-        aliases=[name for name, _ in usual],
-        alias_keys=[name_key(name) for name, _ in usual],
-        alias_entity=np.array([entities[entity] for entity in usual.values()], np.int32),
-        texts=list(texts),
+        aliases=[name for name, _ in aliases],
+        alias_types=[kind for _, kind in aliases],
+        alias_keys=[name_key(name) for name, _ in aliases],
+        alias_entity=_column(entities[usual[alias]] for alias in aliases),
         ids=ids,
         cluster=cluster,
-        subject=subjects,
-        object=objects,
-        key=keys,
-        phrase=phrases,
-        label=labels,
-        pattern=patterns,
-        inverse=inverse,
-        negated=negated,
+        subject=_column(aliases[entity.name, entity.type] for entity in subjects),
+        object=_column(aliases[entity.name, entity.type] for entity in objects),
+        key=_column(texts[p.key] for p in predicates),
+        phrase=_column(texts[p.phrase.lower()] for p in predicates),
+        label=_column(texts[label] for label in _labels(predicates)),
+        pattern=_column(texts[pattern] for pattern in map(_pattern, relations, predicates)),
+        inverse=np.array([p.inverse for p in predicates], bool),
+        negated=np.array([p.negated for p in predicates], bool),
         modality=modality,
         modality_before=_modality_before(claim, previous) if previous else modality,
-        day=days,
-        dated=dated,
+        day=_column(day.toordinal() if (day := r.date or r.added_at) else 0 for r in relations),
+        dated=np.array([r.date is not None for r in relations], bool),
         claim=claim,
-        story=story,
+        story=np.fromiter((_story(r.sentence.text) for r in relations), np.int64),
+        texts=list(texts),  # last, as the columns above fill it
+    )
+
+
+def _numbered(items: Iterable[Item]) -> dict[Item, int]:
+    return dict(zip(items, count()))
+
+
+def _column(values: Iterable[int]) -> Numbers:
+    return np.fromiter(values, np.int32)
+
+
+def _pattern(relation: Relation, predicate: Predicate) -> str:
+    return f"{relation.type_pair}|{predicate.key}|{predicate.inverse:d}{predicate.negated:d}"
+
+
+def _claim(subject: Entity, predicate: Predicate, object_: Entity) -> int:
+    return _hash(
+        f"{name_key(subject.name)}|{predicate.key}|{name_key(object_.name)}|{predicate.negated}".encode()
     )
 
 
