@@ -38,7 +38,14 @@ def meaning_of(sense: Sense) -> Meaning:
         return Meaning(name, LISTED)
     if tail:
         return Meaning(tail, BY_COMPLEMENT)
-    return Meaning(name, BY_KEY) if (name := _first(sense, key)) else Meaning()
+    if name := _first(sense, key):
+        return Meaning(name, BY_COMPLEMENT if preposition == "of" else BY_KEY)  # "owns half of"
+    return Meaning()
+
+
+def topic_of(name: str) -> str:
+    """What a meaning shares with its neighbours."""
+    return _topics().get(name, name)
 
 
 def opposite_meanings(name: str) -> set[str]:
@@ -80,6 +87,11 @@ def _first(sense: Sense, *wordings: str) -> str | None:
                 if name := meanings.get((subject, object)):
                     return name
     return None
+
+
+@functools.cache
+def _topics() -> dict[str, str]:
+    return {name: line for line in _lines("paraphrases.txt") if " ~ " in line for name in line.split(" ~ ")}
 
 
 @functools.cache

@@ -10,16 +10,17 @@ from relmap.formats.graphs import GraphArrays
 from relmap.progress import Progress, silent
 from relmap.schemas.relations import Relation
 from relmap.settings import Settings
-from relmap_clusterer.core import encoder
+from relmap_clusterer.core.embedding import embed
 from relmap_clusterer.core.encoder import Vectors
 from relmap_clusterer.core.families import family_of
 from relmap_clusterer.core.linkage import average_linkage
 from relmap_clusterer.core.senses import Sense, sense_of, voice_of
-from relmap_clusterer.core.similarity import Rows, Similarity, embed
+from relmap_clusterer.core.similarity import Rows, Similarity
 
-LINKED = 4000
-"""The most frequent senses of a type pair are linked, in quadratic time. The rest join their clusters."""
-ROWS_A_BLOCK = 256
+LINKED = 2000
+"""A round links this many of the most frequent senses, in quadratic time. The rest may join their clusters."""
+ROUNDS = 3
+ROWS_A_BLOCK = 512
 BYTES_AN_EDGE = 24
 
 
@@ -65,7 +66,7 @@ def graph(relations: Sequence[Relation], threshold: float, settings: Settings) -
                 )
                 if (size := size + len(found[0]) * BYTES_AN_EDGE) > settings.max_graph_bytes:
                     raise TooLargeError(
-                        f"The similarity graph needs more than the limit of {settings.max_graph_bytes:,} bytes.",
+                        f"The similarity graph exceeds the limit of {settings.max_graph_bytes:,} bytes.",
                         "Raise the threshold, or RELMAP_MAX_GRAPH_BYTES.",
                     )
             nodes.extend(members[block[row]][voice] for row in rows)
@@ -79,7 +80,7 @@ def _blocks(
     if not counts:
         return
     senses = sorted(counts, key=lambda sense: (-counts[sense], sense))
-    vectors = embed(senses, encoder.load(settings), progress)
+    vectors = embed(senses, settings, progress)
     blocks: dict[Hashable, list[int]] = defaultdict(list)
     for row, sense in enumerate(senses):
         blocks[sense.subject, sense.object, sense.form == "bare"].append(row)
@@ -90,18 +91,20 @@ def _blocks(
 
 def _merge(similarity: Similarity, weights: Vectors, threshold: float) -> Rows:
     """Label each sense by the most frequent one of its cluster."""
-    heads = np.arange(len(weights))
-    linked, rest = heads[:LINKED].copy(), heads[LINKED:].copy()
-    matrix = np.concatenate([similarity.between(rows, linked) for rows in _chunks(linked)])
-    heads[linked] = average_linkage(matrix, weights[linked], threshold)
-    columns = np.argsort(heads[linked], kind="stable")
-    clusters, starts = np.unique(heads[columns], return_index=True)
-    totals = np.add.reduceat(weights[columns], starts)
-    for rows in _chunks(rest):
-        means = np.add.reduceat(similarity.between(rows, columns) * weights[columns], starts, axis=1) / totals
-        heads[rows] = np.where(means.max(axis=1) >= threshold, clusters[means.argmax(axis=1)], rows)
+    heads, left = np.arange(len(weights)), np.arange(len(weights))
+    for _ in range(ROUNDS):
+        linked, left = left[:LINKED], left[LINKED:]
+        matrix = similarity.between(linked, linked)
+        heads[linked] = linked[average_linkage(matrix, weights[linked], threshold, similarity.listed[linked])]
+        columns = linked[np.argsort(heads[linked], kind="stable")]
+        clusters, starts = np.unique(heads[columns], return_index=True)
+        totals = np.add.reduceat(weights[columns], starts)
+        for start in range(0, len(left), ROWS_A_BLOCK):
+            rows = left[start : start + ROWS_A_BLOCK]
+            sums = np.add.reduceat(similarity.between(rows, columns) * weights[columns], starts, axis=1)
+            means = sums / totals
+            heads[rows] = np.where(means.max(axis=1) >= threshold, clusters[means.argmax(axis=1)], rows)
+        left = left[heads[left] == left]
+        if not len(left):
+            break
     return heads
-
-
-def _chunks(rows: Rows) -> Iterator[Rows]:
-    return (rows[start : start + ROWS_A_BLOCK] for start in range(0, len(rows), ROWS_A_BLOCK))
