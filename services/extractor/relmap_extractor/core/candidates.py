@@ -81,7 +81,7 @@ def record(
         mid=" ".join(text[e1.end : e2.start].split()),
         post=" ".join(text[e2.end : end].split()),
         mid_lemmas=[tokens[i].lemma for i in candidate.mid if tokens[i].pos != "PUNCT"],
-        predicate=describe(candidate.tree, candidate.link) if candidate.link else None,
+        predicate=describe(candidate.tree, candidate.link, candidate.e2) if candidate.link else None,
         confidence=confidence,
         rejected_by=rejected_by,
     )

@@ -25,7 +25,7 @@ SHIPPED = Path(__file__).parent / "models"
 MAGIC = b"relmap-filter-1"
 WINDOW = 6
 TRAINING: dict[Kind, dict[str, float]] = {
-    "crf": {"c1": 0.05, "c2": 3.0, "feature.possible_states": True},
+    "crf": {"c1": 0.05, "c2": 10.0, "feature.possible_states": True},
     "paper": {"c2": 1.0, "max_iterations": 150, "feature.possible_transitions": True},
 }
 

@@ -1,6 +1,7 @@
 """What the default filter sees of a candidate: the roles of its names, its path and its surface."""
 
 import re
+from itertools import pairwise
 
 from relmap_extractor.core.candidates import Candidate
 from relmap_extractor.core.predicates import Link
@@ -11,7 +12,9 @@ from relmap_extractor.core.words import (
     COPULAS,
     EVENTS,
     KINDS,
+    LABELS,
     LIGHT,
+    PLACES,
     QUANTITIES,
     ROLES,
     SPEECH,
@@ -31,6 +34,11 @@ CLASSES = {
     for word in words
 }
 SAME_DEPS = {"nsubjpass": "nsubj", "agent": "prep", "dative": "dobj", "nmod": "compound", "oprd": "attr"}
+REACH = {
+    **dict.fromkeys(("dobj", "prep", "attr"), "near"),
+    **dict.fromkeys(("dobj prep", "attr prep", "prep prep", "acomp prep", "advmod prep"), "noun"),
+}
+POSTS = ROLES | AFFILIATES
 NOUN_PHRASE = re.compile(r"D?[JNH-]*[NH]")
 VERB_GROUP = re.compile(r"M?J?V(?:J?P?V)*J?")
 ASIDE = re.compile(r"^,[^,]*,")
@@ -41,68 +49,76 @@ def features(candidate: Candidate) -> list[str]:
     link = candidate.link
     if link and link.rule:
         return [f"verbless {feature}" for feature in _construction(candidate, link)]
-    return [*_grammar(candidate), *_surface(candidate)]
+    roles = ["no verb"] if link is None or link.verb is None else _roles(candidate, link, link.verb)
+    return ["bias", *_path(candidate), *roles, *_surface(candidate)]
 
 
-def _grammar(candidate: Candidate) -> list[str]:
-    tree, link, up, down = candidate.tree, candidate.link, candidate.up, candidate.down
-    tokens = tree.tokens
-    climb, descent = _steps(tree, up[:-1]), _steps(tree, down)
-    types = f"{candidate.e1.type} {candidate.e2.type}"
-    found = [
-        "bias",
-        f"types {types}",
-        f"path {climb} {descent}",
-        f"climb {climb}",
-        f"descent {descent}",
+def _path(candidate: Candidate) -> list[str]:
+    tree, e1, e2 = candidate.tree, candidate.e1.type, candidate.e2.type
+    climb, descent = _steps(tree, candidate.up[:-1]), _steps(tree, candidate.down)
+    up, down = " ".join(climb), " ".join(descent)
+    return [
+        f"types {e1} {e2}",
+        f"path {up} / {down}",
+        f"climb {up}",
+        f"descent {down}",
         f"ends {climb[:1]} {descent[-1:]}",
-        f"first {climb[:1]} {candidate.e1.type}",
-        f"last {descent[-1:]} {candidate.e2.type}",
+        f"first {climb[:1]} {e1}",
+        f"last {descent[-1:]} {e2}",
         f"lengths {min(len(climb), 4)} {min(len(descent), 5)}",
         f"length {min(len(climb) + len(descent), 8)}",
         *(f"up {step}" for step in climb),
         *(f"down {step}" for step in descent),
-        *(f"down {above} {below}" for above, below in zip(descent, descent[1:], strict=False)),
+        *(f"down {above} {below}" for above, below in pairwise(descent)),
     ]
-    if link is None or link.verb is None:
-        return [*found, "no verb", f"no verb {climb} {descent}"]
-    verb = tokens[link.verb]
-    below = down[down.index(link.verb) + 1 :] if link.verb in down else down
-    subject, steps = _subject_role(tree, link.verb, up[0], candidate.e1.type)
+
+
+def _roles(candidate: Candidate, link: Link, verb: int) -> list[str]:
+    """How each name stands to the verb."""
+    tree, e1, e2, down = candidate.tree, candidate.e1, candidate.e2, candidate.down
+    tokens, lemma = tree.tokens, candidate.tree.tokens[verb].lemma
+    below = down[down.index(verb) + 1 :] if verb in down else down
+    subject, steps = _subject_role(tree, verb, candidate.up[0], e1.type)
     role = " ".join(_steps(tree, below))
-    reach = "near" if role in ("dobj", "prep", "attr") else "noun" if role in NEAR_NOUN else "far"
-    preposition = "" if link.preposition is None else tree.word(link.preposition)
-    kind = "copula" if verb.lemma in COPULAS else "light" if verb.lemma in LIGHT else "full"
-    nouns = [tokens[i].lemma for i in below[:-1] if tokens[i].pos == "NOUN"]
+    if lemma in COPULAS and role in ("attr poss", "attr compound") and tokens[link.key].lemma in POSTS:
+        role = "attr prep"  # "is Acme's chairman" says the same as "is chairman of Acme"
+    reach = REACH.get(role, "far")
     direct = subject == "is"
-    between = candidate.e1.last < link.verb < candidate.e2.first
-    found += [
+    frame = f"{direct} {reach}"
+    preposition = "" if link.preposition is None else tree.word(link.preposition)
+    weight = (
+        "copula" if lemma in COPULAS else "light" if lemma in LIGHT else "speech" if lemma in SPEECH else ""
+    )
+    lead, tail = _outline(tree.shape[e1.last + 1 : verb]), _outline(tree.shape[verb + 1 : e2.first])
+    found = [
         f"subject {subject}",
         f"subject {subject} {reach}",
-        f"subject {subject} {steps}",
         f"frame {direct} {role}",
         f"frame {direct} {role} {preposition}",
-        f"frame {direct} {reach} {types}",
-        f"frame {direct} {reach} {preposition} {candidate.e2.type}",
-        f"frame {direct} {role} {kind}",
-        f"frame {direct} {reach} {between} {link.passive}",
-        f"verb {verb.lemma}",
-        f"verb {direct} {verb.lemma} {preposition}",
-        f"verb {direct} {verb.tag} {verb.dep}",
-        f"gap {direct} {reach} {_bucket(candidate.e2.first - link.verb)}",
-        f"lead {direct} {reach} {_bucket(link.verb - candidate.e1.last)}",
-        f"after {direct} {reach} {_next(tree, candidate.e2.last)}",
+        f"frame {frame} {e1.type} {e2.type}",
+        f"frame {frame} {preposition} {e2.type}",
+        f"weight {frame} {weight} {tail[-1:]}",
+        f"verb {lemma}",
+        f"verb {direct} {lemma} {preposition}",
+        f"gap {frame} {_bucket(e2.first - verb)}",
+        f"lead {direct} {ASIDE.sub('', lead)[:4]}",
+        f"tail {direct} {tail[:5]}",
+        f"tail {frame} {tail[-2:]} {'V' in tail}",
+        f"next {frame} {_next(tree, e2.last)}",
         *(f"step {direct} {step}" for step in steps),
-        *(f"step {direct} {reach} {step}" for step in steps),
-        *(f"noun {direct} {noun}" for noun in nouns),
-        *(f"class {direct} {reach} {CLASSES.get(noun)} {preposition}" for noun in nouns),
+        *(f"step {frame} {step}" for step in steps),
     ]
-    if preposition and (thing := tree.child(link.verb, ("dobj",))) is not None and thing not in below:
-        found.append(f"object {direct} {reach} {tokens[thing].pos} {preposition}")
+    for i in below[:-1]:
+        word = tokens[i].lemma
+        if tokens[i].pos == "PROPN":
+            found.append(f"through name {direct} {tokens[below[-1]].dep}")
+        elif tokens[i].pos == "NOUN":
+            found += [f"noun {direct} {word}", f"class {frame} {CLASSES.get(word)} {preposition}"]
+        else:
+            found.append(f"through {direct} {word}")
+    if preposition and (thing := tree.child(verb, ("dobj",))) is not None and thing not in below:
+        found.append(f"object {frame} {tokens[thing].pos} {preposition}")
     return found
-
-
-NEAR_NOUN = frozenset({"dobj prep", "attr prep", "prep prep", "acomp prep", "advmod prep"})
 
 
 def _subject_role(tree: Tree, verb: int, name: int, kind: str) -> tuple[str, list[str]]:
@@ -110,41 +126,53 @@ def _subject_role(tree: Tree, verb: int, name: int, kind: str) -> tuple[str, lis
     subject, steps = subject_of(tree, verb)
     if subject is None:
         return "none", steps
+    if steps and steps[0].startswith(("it-", "person-")) and steps[0].startswith("it-") == (kind == "PER"):
+        return "disagrees", steps
+    if any(step.startswith("doubtful") for step in steps):
+        return "doubtful", steps
     if tree.phrase_head(name) == tree.phrase_head(subject) or tree.named.get(subject) is tree.named[name]:
         return "is", steps
     line = tree.lineage(name)
     if subject in line:
-        return (
-            f"in {_steps(tree, line[: line.index(subject)])[:2]} {CLASSES.get(tree.tokens[subject].lemma)}",
-            steps,
-        )
+        inside = _steps(tree, line[: line.index(subject)])
+        return f"in {inside[:2]} {CLASSES.get(tree.tokens[subject].lemma)}" if inside else "is", steps
     if tree.tokens[subject].pos == "PRON":
         return f"pronoun {(tree.word(subject) in ('he', 'she')) == (kind == 'PER')}", steps
     return "other", steps
 
 
 def _steps(tree: Tree, path: list[int]) -> list[str]:
-    """A path's labels, without those that keep a noun's role: lists, appositions, a preposition's object."""
-    tokens = tree.tokens
-    return [
-        SAME_DEPS.get(tokens[i].dep, tokens[i].dep)
-        for i in path
-        if not (tokens[i].dep == "pobj" and tokens[tokens[i].head].dep in PREPOSITIONS)
-        and not (tokens[i].dep in ("conj", "appos") and not tree.is_verb(i))
-    ]
+    """A path's labels, without those that keep a noun's role."""
+    return [SAME_DEPS.get(tree.tokens[i].dep, tree.tokens[i].dep) for i in path if not _keeps_role(tree, i)]
+
+
+def _keeps_role(tree: Tree, i: int) -> bool:
+    """Whether a word stands for its head: in a list, an apposition, "the Acme group", "the city of Oslo"."""
+    token = tree.tokens[i]
+    head = tree.tokens[token.head]
+    if token.dep in ("conj", "appos"):
+        return not tree.is_verb(i)
+    if token.dep in ("compound", "nmod"):
+        return token.head == i + 1 and (
+            head.text in LABELS or (head.pos == "PROPN" and head.lemma not in ROLES)
+        )
+    if token.dep == "prep":
+        return head.pos == "NOUN" and (
+            token.lemma in ("include", "like") or (token.lemma == "of" and head.lemma in PLACES)
+        )
+    return token.dep == "pobj" and head.dep in PREPOSITIONS
 
 
 def _surface(candidate: Candidate) -> list[str]:
     """The words alone, for when the parse is wrong."""
     tree, e1, e2 = candidate.tree, candidate.e1, candidate.e2
-    tokens = tree.tokens
-    mid = _outline(tree.shape[e1.last + 1 : e2.first])
+    tokens, shape = tree.tokens, tree.shape
+    mid, rest = _outline(shape[e1.last + 1 : e2.first]), _outline(shape[e2.last + 1 : e2.last + 8])
     bare = ASIDE.sub("", mid)
     before, after = _previous(tree, e1.first), _next(tree, e2.last)
-    verbs = [tokens[i].lemma for i in candidate.mid if tree.shape[i] == "V"]
+    verbs = [tokens[i].lemma for i in candidate.mid if shape[i] == "V"]
     return [
         f"outline {bare if len(bare) < 7 else 'long'}",
-        f"outline {bare if len(bare) < 5 else 'long'} {after in 'NS'} {before == 'P'}",
         f"opens {mid[:1]}",
         f"opens {mid[:2]}",
         f"opens {bare[:2]} {before}",
@@ -153,14 +181,24 @@ def _surface(candidate: Candidate) -> list[str]:
         f"closes {mid[-3:]}",
         f"closes {mid[-1:]} {after}",
         f"before {before}",
+        f"before {tokens[e1.first - 1].tag if e1.first else ''} {e1.type}",
         f"after {after}",
-        f"after {_outline(tree.shape[e2.last + 1 : e2.last + 6])[:2]}",
-        f"words {_bucket(len(candidate.mid))}",
+        f"after {after} {e2.type}",
+        f"rest {rest[:2]}",
+        f"rest {rest[:3]}",
+        f"rest {rest.lstrip('N')[:1]} {tokens[e2.last + 1].tag if rest else ''}",
         f"clauses {min(bare.count('V'), 3)}",
-        f"speech {any(verb in SPEECH for verb in verbs)} {'R' in mid}",
-        f"word before {tree.word(e1.first - 1) if before == 'P' else ''}",
-        f"last word {tree.word(e2.first - 1) if tree.shape[e2.first - 1] in 'PDC,' else ''}",
-        *(f"holds {letter}" for letter in sorted(set(bare))),
+        f"prepositions {min(bare.count('P'), 4)}",
+        f"speech {not SPEECH.isdisjoint(verbs)} {'R' in mid}",
+        *sorted(
+            {
+                *[f"holds {letter}" for letter in bare],
+                *[f"mid verb {verb}" for verb in verbs],
+                *[f"mid word {tokens[i].lemma}" for i in candidate.mid if shape[i] in "PBCWRM,"],
+                *[f"mid label {tokens[i].dep}" for i in candidate.mid],
+                *[f"trails {tokens[i].dep}" for i in tree.children[candidate.up[0]] if i > e1.last],
+            }
+        ),
     ]
 
 

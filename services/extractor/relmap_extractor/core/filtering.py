@@ -3,6 +3,10 @@
 from relmap_extractor.core import heuristics
 from relmap_extractor.core.candidates import Candidate
 from relmap_extractor.core.crf import Filter, Kind
+from relmap_extractor.core.tree import Tree
+
+DATELINE_WORDS = 12
+DASHES = frozenset({"-", "--", "–", "—", ":"})
 
 Verdict = tuple[float | None, str | None]
 """The model's confidence if it was asked, and the step that rejects the candidate."""
@@ -14,7 +18,27 @@ def screen(kind: Kind, candidate: Candidate) -> str | None:
         return heuristics.reject(candidate)
     if candidate.e1.name.casefold() == candidate.e2.name.casefold():
         return "same_name"
+    if _crosses_dateline(candidate):
+        return "dateline"
     return "no_predicate" if candidate.link is None else None
+
+
+def _crosses_dateline(candidate: Candidate) -> bool:
+    """Whether E1 only says where a story comes from: "OSLO (Agency) - Acme has..."."""
+    tree, e1 = candidate.tree, candidate.e1
+    if e1.first > DATELINE_WORDS or e1.type == "PER":
+        return False
+    words = [token.text for token in tree.tokens[: candidate.e2.first]]
+    dashes = [i for i, word in enumerate(words) if word in DASHES and not _is_hyphen(tree, i)]
+    if len(dashes) != 1 or not e1.last < dashes[0] <= DATELINE_WORDS:
+        return False
+    # What follows a dateline opens a sentence, and what follows "Acme -" in an aside does not.
+    around = [*words[: dashes[0]], tree.tokens[dashes[0] + 1].text]
+    return not any(word.islower() for word in around)
+
+
+def _is_hyphen(tree: Tree, i: int) -> bool:
+    return tree.word(i) == "-" and tree.tokens[i - 1].end == tree.tokens[i].start
 
 
 def judge(model: Filter, candidate: Candidate, threshold: float) -> Verdict:

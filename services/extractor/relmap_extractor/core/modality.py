@@ -26,10 +26,17 @@ def is_negated(tree: Tree, key: int) -> bool:
     return (any(refusals) != any(denials[1:])) or denials[0]
 
 
+def is_excluded(tree: Tree, name: int) -> bool:
+    """Whether the name that starts at a token is ruled out: "joined Acme, not Borg"."""
+    before = name - 2 if tree.word(name - 1) == "the" else name - 1
+    joint = tree.word(before - 1), tree.word(before)
+    return joint in {(",", "not"), ("but", "not"), ("and", "not"), ("rather", "than"), ("instead", "of")}
+
+
 def modality(tree: Tree, key: int) -> Modality:
     """The weakest commitment that any word governing the key makes."""
     chain = list(_governors(tree, key))
-    found = {_own_modality(tree, i) for i in chain}
+    found = {own_modality(tree, i) for i in chain}
     found.update(_granted(tree, below, above) for below, above in zip(chain, chain[1:], strict=False))
     if "possible" in found or (tree.is_verb(chain[-1]) and _is_question(tree, chain[-1])):
         return "possible"
@@ -89,7 +96,8 @@ def _has_negation(tree: Tree, i: int) -> bool:
     return tree.word(i - 1) == "to" and tree.word(i - 2) == "yet"
 
 
-def _own_modality(tree: Tree, i: int) -> Modality:
+def own_modality(tree: Tree, i: int) -> Modality:
+    """What a word's auxiliaries and modifiers say: "may buy", "proposed merger"."""
     found: Modality = "actual"
     for child in tree.children[i]:
         word, dep = tree.word(child), tree.tokens[child].dep

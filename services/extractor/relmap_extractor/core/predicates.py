@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from relmap.schemas.relations import Predicate
-from relmap_extractor.core.modality import is_negated, modality
+from relmap_extractor.core.modality import is_excluded, is_negated, modality, own_modality
+from relmap_extractor.core.sentences import Mention
 from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
-from relmap_extractor.core.words import COPULAS, LIGHT, QUANTITIES
+from relmap_extractor.core.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, ROLES
 
 COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
 
@@ -29,37 +30,59 @@ def find_link(tree: Tree, up: list[int], down: list[int]) -> Link | None:
     verbs = [i for i in inner if tree.is_verb(i)]
     if not verbs:
         return _noun_link(tree, inner, down)
-    verb = verbs[-1]
+    # In "sued banks, including Acme", the verb is not the one that the parser counts as a preposition.
+    verb = next((i for i in reversed(verbs) if tree.tokens[i].dep != "prep"), verbs[-1])
     below = down[down.index(verb) + 1 :] if verb in down else down if verb == up[-1] else []
-    return _verb_link(tree, verb, below)
+    return verb_link(tree, verb, below)
 
 
-def _verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
-    """`below` leads from the verb down to E2."""
+def verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
+    """The link that a verb makes. `below` leads from the verb down to E2."""
     tokens = tree.tokens
-    prepositions = [
-        i for i in below if tokens[i].dep in PREPOSITIONS and tokens[i].pos in ("ADP", "PART", "SCONJ")
-    ]
+    prepositions = [i for i in below if tokens[i].dep in PREPOSITIONS and tree.shape[i] == "P"]
+    if len(prepositions) > 1 and tree.word(prepositions[-1] - 1) == "such":
+        prepositions.pop()
     preposition = prepositions[-1] if prepositions else None
-    particle = tree.child(verb, ("prt",))
+    stem, particle = _unprefixed(tree, verb), _particle(tree, verb)
     noun = _complement(tree, verb, below, preposition)
-    key, lemma = verb, tokens[verb].lemma
     passive = _is_passive(tree, verb)
-    if noun is not None and particle is None and (lemma in COPULAS or (lemma in LIGHT and not passive)):
-        key = noun
-    words = {verb, particle, noun, *prepositions[:1], preposition}
-    if key != verb and lemma == "be":
-        words.discard(verb)
-    is_agent = passive and bool(below) and tokens[below[0]].lemma == "by"
-    is_subject = bool(below) and tokens[below[0]].dep == "nsubj"
+    lead = [i for i in prepositions[:1] if noun is None or i < noun]
+    is_light = noun is not None and particle is None and _is_light(tree, stem, noun, passive, bool(lead))
+    words = {None if is_light and tokens[stem].lemma == "be" else stem, particle, *lead, noun, preposition}
+    first = tokens[below[0]] if below else tokens[verb]
     return Link(
-        key,
+        noun if is_light and noun is not None else stem,
         sorted(i for i in words if i is not None),
         verb,
         preposition,
-        passive and key == verb,
-        is_agent or is_subject,
+        passive=passive and not is_light,
+        inverse=bool(below) and (first.dep == "nsubj" or (passive and first.lemma == "by")),
     )
+
+
+def _is_light(tree: Tree, verb: int, noun: int, passive: bool, oblique: bool) -> bool:
+    """Whether the noun says more than its verb: "paid tribute", "served as mayor", "said in a letter"."""
+    lemma = tree.tokens[verb].lemma
+    if lemma in COPULAS:
+        return True
+    if oblique and lemma in ("say", "serve", "work", "act"):
+        return tree.tokens[noun].lemma in (EVENTS if lemma == "say" else ROLES)
+    return lemma in LIGHT and not passive and tree.tokens[noun].lemma not in AMOUNTS
+
+
+def _particle(tree: Tree, verb: int) -> int | None:
+    """The word that makes another verb of this one: take over, take part."""
+    if tree.tokens[verb].lemma == "take" and tree.word(verb + 1) in ("part", "place", "over"):
+        return verb + 1
+    return tree.child(verb, ("prt",))
+
+
+def _unprefixed(tree: Tree, verb: int) -> int:
+    """The stem of "co-founded", any of whose three tokens may stand as the verb in the tree."""
+    for hyphen in (verb, verb + 1):
+        if tree.word(hyphen) == "-" and tree.word(hyphen - 1) in ("co", "re") and tree.word(hyphen + 1):
+            return hyphen + 1
+    return verb
 
 
 def _complement(tree: Tree, verb: int, below: list[int], preposition: int | None) -> int | None:
@@ -110,20 +133,20 @@ def _noun_link(tree: Tree, inner: list[int], down: list[int]) -> Link | None:
     )
 
 
-def describe(tree: Tree, link: Link) -> Predicate:
+def describe(tree: Tree, link: Link, e2: Mention) -> Predicate:
     """A link as the relation record gives it."""
     tokens = tree.tokens
     token = tokens[link.key]
-    particle = tree.child(link.key, ("prt",)) if link.key == link.verb else None
+    particle = _particle(tree, link.key) if link.key == link.verb else None
     return Predicate(
         key=token.lemma if particle is None else f"{token.lemma} {tokens[particle].lemma}",
-        phrase=" ".join(tree.word(i) for i in link.words),
+        phrase=" ".join(map(tree.word, link.words)).replace(" - ", "-"),
         start=token.start,
         end=token.end,
         preposition=None if link.preposition is None else tree.word(link.preposition),
         passive=link.passive,
         inverse=link.inverse,
-        negated=is_negated(tree, link.key),
-        modality=modality(tree, link.key),
+        negated=link.verb is not None and (is_negated(tree, link.key) or is_excluded(tree, e2.first)),
+        modality=own_modality(tree, link.key) if link.verb is None else modality(tree, link.key),
         nominal=tree.is_noun(link.key),
     )

@@ -1,9 +1,10 @@
 """Who does what a verb says, where grammar leaves it unspoken: "Acme, which agreed to buy..."."""
 
 from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
+from relmap_extractor.core.words import SPEECH
 
 RELATIVES = frozenset({"who", "which", "that"})
-PRONOUNS = frozenset({"it", "he", "she", "they"})
+PRONOUNS = frozenset({"it", "he", "she", "they", "i", "we"})
 MAX_STEPS = 8
 
 
@@ -17,15 +18,17 @@ def subject_of(tree: Tree, verb: int) -> tuple[int | None, list[str]]:
         head = token.head
         if subject is not None:
             word = tree.word(subject)
-            if word in RELATIVES and token.dep == "relcl":
+            if (word in RELATIVES and token.dep == "relcl") or (word in ("who", "which") and head != i):
                 return head, [*steps, "relative"]
             if word not in PRONOUNS or head == i or token.dep not in ("ccomp", "advcl", "conj", "pcomp"):
                 return subject, steps
-            steps.append(f"pronoun-{token.dep}")
+            steps.append(f"{_pronoun(tree, word, head)}-{token.dep}")
         elif head == i:
             break
         elif token.dep in ("acl", "relcl", "amod") and not _is_intention(tree, i):
             return head, [*steps, "participle"]
+        elif (agent := _agent_of(tree, i)) is not None:
+            return agent, [*steps, "agent"]
         elif token.dep == "xcomp" and (controller := tree.child(head, ("dobj",))) is not None:
             return controller, [*steps, "object"]
         elif (
@@ -40,6 +43,21 @@ def subject_of(tree: Tree, verb: int) -> tuple[int | None, list[str]]:
             steps.append("prep")
         i = head
     return None, steps
+
+
+def _pronoun(tree: Tree, word: str, verb: int) -> str:
+    """What a pronoun stands for. It is in doubt when the verb above has a name as its object too."""
+    thing = tree.child(verb, ("dobj",))
+    if thing is not None and tree.tokens[thing].pos == "PROPN" and tree.tokens[verb].lemma not in SPEECH:
+        return "doubtful"
+    return "speaker" if word in ("i", "we") else word if word in ("it", "they") else "person"
+
+
+def _agent_of(tree: Tree, noun: int) -> int | None:
+    """The name in "a plan by Acme to..."."""
+    if tree.is_noun(noun) and tree.word(noun + 1) == "by":
+        return tree.child(noun + 1, ("pobj",))
+    return None
 
 
 def _is_intention(tree: Tree, verb: int) -> bool:

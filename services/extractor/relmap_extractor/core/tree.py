@@ -2,11 +2,11 @@
 
 from collections.abc import Container
 
+from relmap_extractor.core.repairs import repair
 from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
-from relmap_extractor.core.words import HONORIFICS
+from relmap_extractor.core.words import HONORIFICS, ROLES
 
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
-NOUNS = frozenset({"NOUN", "PROPN"})
 PREPOSITIONS = frozenset({"prep", "agent", "dative"})
 
 # A letter for each class of word, so that a construction can be written as a regular expression.
@@ -29,6 +29,7 @@ class Tree:
     __slots__ = ("children", "mentions", "named", "shape", "tokens")
 
     def __init__(self, sentence: ParsedSentence) -> None:
+        repair(sentence)
         self.tokens, self.mentions = sentence.tokens, sentence.mentions
         self.children: list[list[int]] = [[] for _ in self.tokens]
         for i, token in enumerate(self.tokens):
@@ -66,11 +67,13 @@ class Tree:
         return self.tokens[i].text.lower() if 0 <= i < len(self.tokens) else ""
 
     def is_verb(self, i: int) -> bool:
-        return self.tokens[i].tag.startswith("VB") and i not in self.named
+        return self.tokens[i].tag.startswith("VB") and self.shape[i] in "VJ"
 
     def is_noun(self, i: int) -> bool:
-        """Whether a token is a noun outside any name. Titles are often tagged as proper nouns."""
-        return 0 <= i < len(self.tokens) and self.tokens[i].pos in NOUNS and i not in self.named
+        """Whether a token is a common noun, or a title, which is often tagged as a proper noun."""
+        if i < 0 or self.shape[i : i + 1] != "N":
+            return False
+        return self.tokens[i].pos != "PROPN" or self.tokens[i].lemma in ROLES
 
     def phrase_head(self, i: int) -> int:
         """The word that fills a noun's role in its clause: the first of a list, or what it is in apposition to."""
@@ -85,6 +88,10 @@ def _letter(token: Token) -> str:
     letter = LETTERS.get(token.tag, "X")
     if letter == "V" and token.dep in ("amod", "compound", "nmod"):
         return "J"
+    if letter == "V" and token.dep in ("nsubj", "appos", "pobj") and token.text in ROLES:  # head, coach
+        return "N"
+    if letter == "P" and token.dep == "mark":
+        return "B"
     if token.text in ("'s", "’s") and letter != "V":
         return "S"
     if token.text == "-" and letter != ",":

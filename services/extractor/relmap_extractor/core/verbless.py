@@ -1,4 +1,4 @@
-"""Constructions that state a fact without a verb: titles, appositions, possessives and event nouns.
+"""Constructions that state a fact without a verb between the names: titles, appositions, event nouns.
 
 They are matched on `Tree.shape`, a letter for each word, because a parser often misreads the inside of a
 long noun phrase. E is a name, N a noun, J a modifier, D a determiner, P a preposition, S a possessive,
@@ -7,90 +7,112 @@ C a conjunction, H an honorific and V a verb.
 
 import re
 
-from relmap_extractor.core.predicates import Link
+from relmap_extractor.core.predicates import Link, verb_link
 from relmap_extractor.core.sentences import Mention
 from relmap_extractor.core.tree import Tree
-from relmap_extractor.core.words import AFFILIATES, EVENTS, KINDS, ROLES, TIMES
+from relmap_extractor.core.words import AFFILIATES, AMOUNTS, EVENTS, KINDS, OFFICES, QUANTITIES, ROLES, TIMES
 
 MAX_WORDS = 16
-NOUN = r"(?P<title>[NJ-]{0,6}(?P<key>N)(?:-[JV])?)"
+NOUN = r"(?P<title>(?:[NJ][NJ-]{0,6})?(?P<key>N)(?:-[JVP])?)"
 MORE = r"(?:,?CD?[NJ-]{0,4}N)?"  # "and chief executive"
 FIELD = r"(?:P[NJ-]{0,3}N(?:C[NJ]{0,2}N)?)?"  # "of research"
-OBJECT = r"(?P<preposition>P)D?[NJH-]{0,4}(?P<list>(?:E+,)*E+,?CD?)?"
+OBJECT = r"(?P<preposition>P)D?(?:E+-J)?[NJH-]{0,4}(?:(?:E+,)*E+,?CD?)?"
 
-TITLE = re.compile(rf"S?{NOUN}{MORE}{FIELD}(?:(?<=N)PE)?,?H?")
-APPOSITION = re.compile(rf",J?D?(?:E+-?)?{NOUN}{MORE}{FIELD}{OBJECT}")
+TITLE = re.compile(rf"S?{NOUN}{MORE}{FIELD}(?:PE)?,?H?")
+APPOSITION = re.compile(rf",(?:J,)?J?D?(?:E+-?)?{NOUN}{MORE}{FIELD}{OBJECT}")
 EVENT = re.compile(rf"S?{NOUN}{OBJECT}")
 PARTICIPLE = re.compile(r"-?(?P<key>[VJN])(?:[NJ-]{0,4}N,?|J{0,2})H?")
-DESCRIPTION = re.compile(r",D?J{0,2}")
+DESCRIPTION = re.compile(r",(?:J,)?D?J{0,2}")
 TITLE_AFTER = re.compile(rf"S?{NOUN}{MORE}{FIELD}(?:[,.QW]|$)")
 NOUN_BEFORE = re.compile(rf"{NOUN}{MORE}(?P<preposition>P)D?[NJ-]{{0,3}}$")
 NEXT_NAME = re.compile(r"[PC]D?[NJH-]{0,3}")
 
+TIES = frozenset({"of", "at", "for", "with", "to", "in", "from", "on"})
+EVENT_TIES = TIES | {"against", "over", "into", "by", "toward", "towards"}
 # "Oslo-based Acme" says where Acme is; "Borg-owned Acme" says what Borg does.
-LOCATING = {"based": "in", "headquartered": "in", "born": "in", "listed": "in", "registered": "in"}
+LOCATING = frozenset({"based", "headquartered", "born", "listed", "registered"})
 ACTING = frozenset(
     {"owned", "controlled", "backed", "led", "run", "funded", "sponsored", "appointed", "operated"}
 )
+SUFFIXES = frozenset({"general", "elect", "designate", "emeritus", "up", "in"})
+NOT_DESCRIPTIONS = TIMES | AMOUNTS | QUANTITIES | EVENTS | KINDS | ROLES
+NOT_EVENTS = TIMES | AMOUNTS | QUANTITIES | ROLES
 
 
 def find_construction(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
     """The first construction that joins two names."""
     if e2.first - e1.last > MAX_WORDS:
         return None
+    return _noun_between(tree, e1, e2) or _word_after(tree, e1, e2) or _noun_before(tree, e1, e2)
+
+
+def _noun_between(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
+    """As in: Oslo-based Acme; Acme chairman Lee; Lee, chairman of Acme; Acme's takeover of Borg."""
     mid = (tree.shape, e1.last + 1, e2.first)
     if (match := PARTICIPLE.fullmatch(*mid)) and (link := _participle(tree, match.start("key"), before=True)):
         return link
-    if (match := TITLE.fullmatch(*mid)) and _describes(tree, match.start("key"), e2):
+    if (match := TITLE.fullmatch(*mid)) and _is_title(tree, match, e2):
         return _link(tree, match, "title", inverse=True)
-    if (match := APPOSITION.fullmatch(*mid)) and _describes(tree, match.start("key"), e1):
+    if not _ends_phrase(tree, e2):
+        return None
+    match = APPOSITION.fullmatch(*mid)
+    if match and _preposition(tree, match) in TIES and _describes(tree, _key(tree, match), e1):
         return _link(tree, match, "apposition")
-    if (match := EVENT.fullmatch(*mid)) and _is_event(tree, match.start("key"), e1):
-        return _link(tree, match, "event")
-    return _noun_after(tree, e1, e2) or _noun_before(tree, e1, e2)
+    match = EVENT.fullmatch(*mid)
+    if match and _preposition(tree, match) in EVENT_TIES and _is_event(tree, _key(tree, match), e1):
+        return _link(tree, match, "event", inverse=_preposition(tree, match) == "by")
+    return None
 
 
-def _noun_after(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
-    """ "Lee, Acme's chairman", "Acme, an Oslo-based bank" and "Acme's Borg unit"."""
-    after = e2.last + 1
-    if DESCRIPTION.fullmatch(tree.shape, e1.last + 1, e2.first):
+def _word_after(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
+    """As in: Lee, Acme's chairman; Acme, an Oslo-based bank; Acme's Borg unit; Borg, which Acme bought."""
+    mid, after = tree.shape[e1.last + 1 : e2.first], e2.last + 1
+    if DESCRIPTION.fullmatch(mid):
         if tree.word(after) == "-":
-            return _participle(tree, after + 1, before=False) if tree.shape[e1.last + 2] == "D" else None
-        if (match := TITLE_AFTER.match(tree.shape, after)) and _is_listed(tree, match.start("key"), e1):
+            return _participle(tree, after + 1, before=False) if "D" in mid else None
+        match = TITLE_AFTER.match(tree.shape, after)
+        if match and _is_listed(tree, _key(tree, match), e1):
             return _link(tree, match, "description")
-    elif tree.shape[e1.last + 1 : e2.first] == "S" and e2.type == "ORG" and tree.is_noun(after):
-        if tree.tokens[after].lemma in AFFILIATES:
-            return Link(after, [after], inverse=True, rule="possession")
+    elif mid == "S" and e2.type == "ORG" and _is_listed(tree, after, e2):
+        return Link(after, [after], inverse=True, rule="possession")
+    elif mid in (",W", ",WD", ",WH"):
+        relative, name = tree.tokens[e1.last + 2], tree.tokens[e2.last]
+        if (relative.dep, name.dep, relative.head) == ("dobj", "nsubj", name.head):
+            link = verb_link(tree, name.head, [e2.last])
+            link.rule = "relative"
+            return link
     return None
 
 
 def _noun_before(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
-    """ "The head of Acme, Lee", "President Lee of Peru" and "the takeover of Borg by Acme"."""
-    mid, joint = tree.shape[e1.last + 1 : e2.first], tree.word(e1.last + 1)
-    if mid not in ("", ",", ",H") and not NEXT_NAME.fullmatch(mid):
+    """As in: President Lee of Peru; the head of Acme, Lee; the takeover of Borg by Acme."""
+    mid, joint = tree.shape[e1.last + 1 : e2.first], e1.last + 1
+    is_post = mid in ("", ",", ",H")
+    if not (is_post or (NEXT_NAME.fullmatch(mid) and _ends_phrase(tree, e2))):
         return None
     title = e1.first - 1
-    if joint == "of" and mid in ("P", "PD") and e1.type == "PER" and _is_listed(tree, title, e1):
-        return Link(title, [title, e1.last + 1], preposition=e1.last + 1, rule="titled")
+    if tree.word(joint) == "of" and mid in ("P", "PD") and e1.type == "PER" and _is_listed(tree, title, e1):
+        # "Party leader Lee of Ohio" comes from there, and does not lead it.
+        is_held = e2.type != "LOC" or tree.tokens[title].lemma in OFFICES
+        return Link(title, [title, joint], preposition=joint, rule="titled") if is_held else None
     match = NOUN_BEFORE.search(tree.shape, max(0, e1.first - MAX_WORDS), e1.first)
     if match is None:
         return None
-    key, first = match.start("key"), tree.word(match.start("preposition"))
-    if mid[:1] in ("", ","):
-        is_post = first in ("of", "for", "at", "to") and _is_listed(tree, key, e2)
-        return _link(tree, match, "post", inverse=True) if is_post and (mid or e2.type == "PER") else None
-    lemma = tree.tokens[key].lemma
-    if lemma not in EVENTS:
+    key, first, second = _key(tree, match), _preposition(tree, match), tree.word(joint)
+    if is_post:
+        names_holder = (mid and tree.word(joint) == "," and _ends_phrase(tree, e2)) or (
+            not mid and e2.type == "PER"
+        )
+        is_held = names_holder and first in ("of", "for", "at", "to") and _is_listed(tree, key, e2)
+        return _link(tree, match, "post", inverse=True) if is_held else None
+    if tree.tokens[key].lemma not in EVENTS:
         return None
-    link = _link(tree, match, "parties")
-    if joint == "and":
-        return link if first == "between" or (first, lemma) == ("of", "merger") else None
-    if first == "by" and mid[0] == "P" and joint not in ("by", "as"):
-        link.preposition = link.words[-1] = e1.last + 1
-        return link
-    if joint == "by" and first != "by":
-        link.inverse = True
-        return link
+    if (first, second) == ("between", "and") or (tree.word(key), first, second) == ("merger", "of", "and"):
+        return _link(tree, match, "parties")
+    if first in ("of", "for", "on", "against") and second == "by":
+        return _link(tree, match, "parties", inverse=True)
+    if first == "by" and second in EVENT_TIES - {"by", "in"}:
+        return Link(key, [key, joint], preposition=joint, rule="parties")
     return None
 
 
@@ -102,6 +124,15 @@ def _participle(tree: Tree, key: int, before: bool) -> Link | None:
     if word in ACTING and tree.word(key - 1) == "-":
         return Link(key, [key], passive=not before, inverse=not before, rule="participle")
     return None
+
+
+def _ends_phrase(tree: Tree, name: Mention) -> bool:
+    """False for a name that only modifies or possesses the real participant: "head of Acme's bank"."""
+    after = name.last + 1
+    letter = tree.shape[after : after + 1]
+    if letter == "N" and tree.is_noun(after):
+        return tree.tokens[after].lemma in KINDS | TIMES or tree.tokens[after].dep == "ROOT"
+    return letter != "S" and not (letter == "-" and tree.tokens[after].start == name.end)
 
 
 def _is_listed(tree: Tree, noun: int, name: Mention) -> bool:
@@ -117,6 +148,18 @@ def _describes(tree: Tree, noun: int, name: Mention) -> bool:
     return token.tag == "NN" and token.text.islower() and token.lemma not in NOT_DESCRIPTIONS
 
 
+def _is_title(tree: Tree, match: re.Match[str], name: Mention) -> bool:
+    """Any noun may stand before a person's name. Elsewhere it must look like a description."""
+    key = _key(tree, match)
+    if tree.word(key + 1) == "-" and tree.word(key + 2) not in SUFFIXES:  # "state-owned Acme"
+        return False
+    if name.type == "PER":
+        return _describes(tree, key, name)
+    lemma = tree.tokens[key].lemma
+    is_description = lemma in AFFILIATES or lemma in KINDS or lemma.endswith(("er", "or"))
+    return is_description and "P" not in match[0] and _describes(tree, key, name)
+
+
 def _is_event(tree: Tree, noun: int, e1: Mention) -> bool:
     token = tree.tokens[noun]
     if token.lemma in EVENTS:
@@ -124,14 +167,29 @@ def _is_event(tree: Tree, noun: int, e1: Mention) -> bool:
     return tree.shape[e1.last + 1] == "S" and token.pos == "NOUN" and token.lemma not in NOT_EVENTS
 
 
-def _link(tree: Tree, match: re.Match[str], rule: str, inverse: bool = False) -> Link:
+def _key(tree: Tree, match: re.Match[str]) -> int:
+    """The title's last noun, unless the one before says more: director general, parent company."""
     key = match.start("key")
+    before = key - 2 if tree.word(key - 1) == "-" else key - 1
+    if before < match.start("title"):
+        return key
+    is_suffix = tree.word(key) in SUFFIXES
+    is_vague = tree.tokens[key].lemma in KINDS and tree.word(before) in (
+        "parent",
+        "subsidiary",
+        "sister",
+        "rival",
+    )
+    return before if is_suffix or is_vague else key
+
+
+def _preposition(tree: Tree, match: re.Match[str]) -> str:
+    return tree.word(match.start("preposition"))
+
+
+def _link(tree: Tree, match: re.Match[str], rule: str, inverse: bool = False) -> Link:
     words = list(range(*match.span("title")))
     preposition = match.start("preposition") if "preposition" in match.re.groupindex else None
     if preposition is not None:
         words.append(preposition)
-    return Link(key, words, preposition=preposition, inverse=inverse, rule=rule)
-
-
-NOT_DESCRIPTIONS = TIMES | EVENTS | KINDS | ROLES
-NOT_EVENTS = TIMES | ROLES | KINDS
+    return Link(_key(tree, match), words, preposition=preposition, inverse=inverse, rule=rule)

@@ -15,10 +15,12 @@ COPULAS = _words("be become remain stay seem")
 LIGHT = _words("""
     have make take give hold do get pay file sign reach conduct launch announce complete enter express issue
     strike conclude begin start continue resume finalize finalise mount lodge voice seek plan propose
-    consider deliver impose throw lend heap keep maintain play renew
+    consider deliver impose throw heap keep maintain play renew
 """)
 # Nouns that only carry another noun: "a series of talks", "one of the founders".
 QUANTITIES = _words("series number couple round lot kind sort pair set one some many all most both rest")
+
+AMOUNTS = _words("amount billion cent dlr dlrs dollar euro million mln money pct percent pound %")
 
 # What a word makes of the clause that completes it.
 ANNOUNCING = _words("""
@@ -61,6 +63,10 @@ ROLES = _words("""
     spokeswoman spouse staffer star strategist striker student successor superintendent supervisor supporter
     teacher teammate trader trainer treasurer trustee uncle veteran vp whip widow widower wife winger writer
 """)
+OFFICES = _words("""
+    archbishop bishop chancellor congressman congresswoman emperor gov gov. governor king mayor minister premier
+    president prince princess queen rep rep. representative sen sen. senator sheriff
+""")
 # Nouns that tie one organisation or place to another.
 AFFILIATES = _words("""
     affiliate ally arm branch brand capital client competitor customer distributor division franchisee investor
@@ -69,11 +75,17 @@ AFFILIATES = _words("""
 """)
 # Nouns that only say what kind of thing a name is.
 KINDS = _words("""
-    agency airline association automaker bank broadcaster builder business capital carmaker carrier chain
+    agency airline association automaker bank broadcaster builder business capital carmaker carrier chain concern
     charity city club company conglomerate consortium consultancy corporation county developer firm fund giant
     group institute insurer island lender magazine maker manufacturer network newspaper operator organisation
     organization party producer provider region retailer startup state team town university utility village
 """)
+# Nouns that leave a name as the participant: "told the Acme website", "the city of Oslo".
+LABELS = _words("""
+    agency board brand business chain channel company division government group magazine network newspaper
+    paper party subsidiary team think unit website
+""")
+PLACES = _words("capital city country county firm island province region republic state suburb town village")
 # Nouns for something that one party does to, or has with, another.
 EVENTS = _words("""
     accord acquisition agreement aid alliance annexation appeal appearance appointment approval arrest arrival
@@ -84,7 +96,7 @@ EVENTS = _words("""
     killing lawsuit letter link loan loss marriage meeting membership merger move murder negotiation nomination
     occupation offer opposition ownership pact pardon partnership payment praise probe purchase pursuit raid
     relationship rescue resignation return rivalry row sacking sale sanction settlement shareholding
-    sponsorship stake strike suit summit support takeover talk tariff testimony tie tour transfer treaty trip
+    sponsorship stake statement strike suit summit support takeover talk tariff testimony tie tour transfer treaty trip
     venture victory visit war win withdrawal
 """)
 TIMES = _words("""

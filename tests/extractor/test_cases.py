@@ -1,0 +1,58 @@
+"""What must and must not be extracted from each kind of sentence, with default settings."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from relmap_extractor.core import extract
+
+CASES = Path(__file__).parent / "cases"
+NAMES = {
+    **dict.fromkeys(["Brenmark", "Halvex Corp.", "Halvex", "Calloway Foods"], "ORG"),
+    **dict.fromkeys(["Nadia Kessel", "Tomas Revik"], "PER"),
+    **dict.fromkeys(["Lisbon", "Portugal", "Kenya", "Austin", "Texas"], "LOC"),
+}
+
+
+def documents():
+    for path in sorted(CASES.glob("*.jsonl")):
+        yield from map(json.loads, path.read_text(encoding="utf-8").splitlines())
+
+
+def variations():
+    for line in (CASES / "variations.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            text, checks = line.split(" => ")
+            names = re.finditer("|".join(map(re.escape, NAMES)), text)
+            yield {
+                "id": text,
+                "text": text,
+                "entities": [{"start": n.start(), "end": n.end(), "type": NAMES[n[0]]} for n in names],
+                "must": [expectation(check) for check in checks.split("; ") if " > " in check],
+                "never": [check.split(" / ") for check in checks.split("; ") if " / " in check],
+            }
+
+
+def expectation(check):
+    e1, e2, key, flags = re.fullmatch(r"(.+) > (.+): (\S+)(.*)", check).groups()
+    return {
+        "e1": e1,
+        "e2": e2,
+        "key": key.replace("_", " "),
+        "modality": next((m for m in ("announced", "possible") if m in flags), "actual"),
+        **{flag: flag in flags for flag in ("passive", "inverse", "negated")},
+    }
+
+
+@pytest.mark.parametrize("case", [*documents(), *variations()], ids=lambda case: case["id"])
+def test_case(case):
+    kept = {
+        (r.e1.text, r.e2.text): {"e1": r.e1.text, "e2": r.e2.text, "e1_name": r.e1.name} | dict(r.predicate)
+        for r in extract([{field: case[field] for field in ("id", "text", "entities")}])
+    }
+    for expected in case["must"]:
+        found = kept.get((expected["e1"], expected["e2"]), {})
+        assert {field: found.get(field) for field in expected} == expected
+    assert not kept.keys() & set(map(tuple, case["never"]))
