@@ -29,7 +29,8 @@ class World:
     noise: float
 
     def __str__(self) -> str:
-        return f"{self.items:,} items, {self.types} types split in {self.splits}, {self.noise:.0%} misplaced"
+        split = f" split in {self.splits}" if self.splits > 1 else ""
+        return f"{self.items:,} items, {self.types} types{split}, {self.noise:.0%} misplaced"
 
     def truth(self, random: np.random.Generator, items: int) -> Ints:
         shares = 1 / np.arange(1, self.types + 1)

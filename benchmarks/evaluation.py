@@ -97,8 +97,8 @@ _PEER_SCRIPT = """
 import csv, sys, numpy, sklearn.metrics as metrics
 predicted, reference = (dict(csv.reader(open(path), delimiter="\\t")) for path in sys.argv[1:])
 guess, truth = numpy.array([predicted[item] for item in reference]), numpy.array(list(reference.values()))
-for score in (metrics.adjusted_rand_score, metrics.normalized_mutual_info_score, metrics.pair_confusion_matrix):
-    print(score(truth, guess))
+for name in ("adjusted_rand_score", "normalized_mutual_info_score", "pair_confusion_matrix"):
+    print(getattr(metrics, name)(truth, guess))
 """
 
 

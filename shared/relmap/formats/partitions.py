@@ -13,7 +13,7 @@ from typing import Any, TextIO
 
 from relmap.errors import InputError, RelmapError
 from relmap.formats.tables import Row, protect, read_table, unprotect
-from relmap.formats.text import decode
+from relmap.formats.text import decode, is_text
 
 Notify = Callable[[str], object]
 Assignment = tuple[int, str, str]
@@ -22,9 +22,10 @@ Assignment = tuple[int, str, str]
 _ITEM = re.compile(r"(?i)(item|relation|instance|node|doc|document|pair|sample)?[ _-]?id|item|node|member")
 _CLUSTER = re.compile(r"(?i)(cluster|label|class|group|category|community)([ _-]?(id|name|label))?")
 _MCL_NAME = re.compile(r"\.(mcl|I\d+)$")
+_JSON = re.compile(r'\s*(\{\s*"|\[\s*\[)')
 _CELL = r"""[^\s"'#=+@{0}][^\n\r\t"{0}]*+(?<!\s)(?<!\.0)"""
 """A cell that needs no cleaning."""
-_WHOLE = re.compile(r"^(-?\d+)\.0$")
+_WHOLE = re.compile(r"-?\d+\.0")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _HEADER = "A table needs a header with the columns `id` and `cluster`."
 
@@ -40,16 +41,16 @@ def read_partition(path: Path, notify: Notify = str) -> dict[str, str]:
 
 def parse_partition(data: bytes, name: str, notify: Notify = str) -> dict[str, str]:
     """The same, for the content of a file of that name."""
+    doubts: list[str] = []
     try:
         text = unicodedata.normalize("NFC", decode(data))
-        partition = _plain_table(text) or _distinct(_assignments(text, Path(name).name, notify))
+        partition = _plain_table(text) or _distinct(_assignments(text, name, doubts.append))
         if not partition:
             raise InputError("There are no items.", "Give one row for each: its id and its cluster.")
     except RelmapError as error:
-        raise type(error)(
-            f"{name}{', ' if error.cause.startswith('line') else ': '}{error.cause}", error.remedy
-        ) from None
-    for doubt in islice(_doubts(set(partition.values())), 3):
+        mark = "," if error.cause.startswith("line") else ":"
+        raise type(error)(f"{name}{mark} {error.cause}", error.remedy) from None
+    for doubt in [*doubts, *islice(_doubts(set(partition.values())), 3)]:
         notify(f"{name}: {doubt}")
     return partition
 
@@ -82,7 +83,7 @@ def _doubts(labels: set[str]) -> Iterator[str]:
 
 
 def _plain_table(text: str) -> dict[str, str] | None:
-    """A table as programs write it, split in bulk: ten times as fast as row by row. None for any other."""
+    """A table as programs write it, split in bulk: much faster than row by row. None for any other."""
     header, _, body = text.replace("\r\n", "\n").partition("\n")
     mark = max("\t,;", key=header.count)
     cell, body = _CELL.format(mark), body.rstrip("\n")
@@ -96,7 +97,7 @@ def _plain_table(text: str) -> dict[str, str] | None:
 
 
 def _assignments(text: str, name: str, notify: Notify) -> Iterable[Assignment]:
-    if name.lower().endswith(".json"):
+    if name.lower().endswith(".json") or _JSON.match(text):
         return _json(text)
     if text.startswith(("(mclheader", "# cline")):
         raise InputError("This is mcl's matrix format.", "Run mcl with --abc, or convert it with mcxdump.")
@@ -115,15 +116,15 @@ def _assignments(text: str, name: str, notify: Notify) -> Iterable[Assignment]:
 
 
 def _columns(header: list[str]) -> tuple[int, int] | None:
-    """Where the id and the cluster are, if the header names them: first, or else once each."""
+    """Where the id and the cluster are, if the header names them."""
     items, clusters = (
         [n for n, cell in enumerate(header) if name.fullmatch(cell)] for name in (_ITEM, _CLUSTER)
     )
-    if 0 in items and 1 in clusters:
+    if 0 in items and header[1:2] == ["cluster"]:
         return 0, 1
     if items and len(clusters) > 1:
         names = " and ".join(repr(header[n]) for n in clusters[:2])
-        raise InputError(f"Both {names} could be the cluster.", "Put the id first and the cluster second.")
+        raise InputError(f"Both {names} could be the cluster.", "Rename the other one.")
     return (items[0], clusters[0]) if items and clusters else None
 
 
@@ -152,7 +153,7 @@ def _table(header: Row, rows: Iterable[Row], columns: tuple[int, int] = (0, 1)) 
     for row in rows:
         if row.fault:
             raise InputError(f"line {row.line}: {row.fault}")
-        item, cluster = (_WHOLE.sub(r"\1", unprotect(row.cells[column].strip())) for column in columns)
+        item, cluster = (_whole(unprotect(row.cells[column].strip())) for column in columns)
         if row.line > header.line and row.cells == header.cells:  # files joined end to end
             continue
         if not item or not cluster or _SPREADSHEET_ERROR.fullmatch(cluster):
@@ -163,7 +164,7 @@ def _table(header: Row, rows: Iterable[Row], columns: tuple[int, int] = (0, 1)) 
 
 def _json(text: str) -> Iterator[Assignment]:
     try:
-        given = json.loads(text, object_pairs_hook=unique_keys, parse_int=str, parse_float=str)
+        given = json.loads(text, object_pairs_hook=unique_keys, parse_int=str, parse_float=_whole)
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: this is not JSON ({error.msg}).") from None
     except RecursionError:
@@ -178,9 +179,14 @@ def _json(text: str) -> Iterator[Assignment]:
     else:
         raise wrong
     for item, cluster in pairs:
-        if not (isinstance(item, str) and isinstance(cluster, str)):
+        if not (isinstance(item, str) and isinstance(cluster, str) and is_text(item + cluster)):
             raise wrong
         yield 0, item, cluster
+
+
+def _whole(cell: str) -> str:
+    """7.0 as 7: a column of numbers often gains the point on its way through a program."""
+    return cell[:-2] if _WHOLE.fullmatch(cell) else cell
 
 
 def _distinct(assignments: Iterable[Assignment]) -> dict[str, str]:

@@ -129,7 +129,7 @@ def split_by_group(items: Sequence[Any], groups: Partition) -> Iterator[tuple[st
 
 
 def _find(wanted: Sequence[Any], among: Sequence[Any]) -> Ints:
-    """Each one's position, or -1. Merging sorted hashes takes a third of a dict's time, as it misses no cache."""
+    """Each one's position, or -1. Merging sorted hashes is kinder to the cache than a dict is."""
     asked, held = (np.fromiter(map(hash, side), np.int64, len(side)) for side in (wanted, among))
     asked_order, held_order = np.argsort(asked), np.argsort(held)
     held = held[held_order]

@@ -52,8 +52,8 @@ def resample(
 def intervals(scores: Scores, replicates: Replicates, confidence: float) -> dict[str, Interval]:
     """An interval for each measure that is defined on the whole and on enough halves.
 
-    It is Wilson's, for as many trials as would give the halves' spread, so that it
-    leans away from the ends of the scale and does not vanish there.
+    It is Wilson's, for as many trials as would give the halves' spread, so that it leans away from the ends
+    of the scale and does not vanish there.
     """
     z, found = _quantile(confidence), {}
     for path, halves in replicates.items():
@@ -61,8 +61,9 @@ def intervals(scores: Scores, replicates: Replicates, confidence: float) -> dict
         if value is None or (estimate := _estimate(path, value, halves)) is None:
             continue
         floor = -1 if path == "ari" else 0
-        share, low, high = ((end - floor) / (1 - floor) for end in (value, *estimate[:2]))
-        variance = (estimate[2] / (1 - floor)) ** 2
+        *ends, deviation = estimate
+        share, low, high = ((end - floor) / (1 - floor) for end in (value, *ends))
+        variance = (deviation / (1 - floor)) ** 2
         trials = share * (1 - share) / variance if variance and 0 < share < 1 else scores.items
         low, high = (
             floor + (1 - floor) * end for end in (_wilson(low, trials, -z), _wilson(high, trials, z))

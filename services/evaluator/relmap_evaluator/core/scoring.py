@@ -79,12 +79,10 @@ def _score(
         if options.errors:
             scores.errors = error_report(alignment, guess, truth, options.errors)
     if groups is not None:
-        by_group = {
-            name: _measure(
-                [a.take(rows) for a in alignments], None if ranks is None else ranks[rows], options, progress
-            )[0]
-            for name, rows in split_by_group(truth.items, groups)
-        }
+        by_group = {}
+        for name, rows in split_by_group(truth.items, groups):
+            parts = [alignment.take(rows) for alignment in alignments]
+            by_group[name], _ = _measure(parts, None if ranks is None else ranks[rows], options, progress)
         for side, scores in enumerate(pooled):
             scores.groups = {name: sides[side] for name, sides in by_group.items()}
     return pooled, replicates
