@@ -72,6 +72,7 @@ def test_a_bad_file_is_refused_with_the_place(data, message):
     "text",
     [
         "Zoë Marr\tAcme, Inc.\nLee\tBorg\n",
+        "Zoë Marr;Acme, Inc.\nLee;Borg\n",
         'Zoë Marr,"Acme, Inc."\r\n\r\nLee , Borg\r\nLee,Borg',
         "Founders, by year\nyear;Object;Subject\n1990;Acme, Inc.;Zoë Marr\n1991;Borg;Lee\n",
     ],
@@ -87,3 +88,9 @@ def test_bad_lists_of_pairs_are_refused():
         read_pairs(b"Lee\nKim\n", "p.tsv")
     with pytest.raises(TooLargeError):
         read_pairs("".join(f"a{n}\tb\n" for n in range(5001)).encode(), "p.tsv")
+
+
+def test_an_id_that_a_spreadsheet_took_for_a_number_is_restored():
+    members = [Member(id="12e45", cluster="buy", relation=relation("12e45"))]
+    saved = write_tsv(members).replace("12e45\t", "1.2E+46\t")
+    assert read_members(saved.encode(), "r.tsv") == members

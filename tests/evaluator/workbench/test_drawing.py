@@ -37,9 +37,14 @@ def test_a_timeline_shows_the_empty_months():
 @settings(max_examples=30)
 @given(links)
 def test_networks_stay_on_their_canvas_with_no_name_on_another(links):
-    for drawing in (network.overview(tuple(links)), network.around(Name("Name 0", "ORG"), links)):
+    centre = Name("Name 0", "ORG")
+    for drawing in (
+        network.overview(tuple(links)),
+        network.around(centre, links),
+        network.below(centre, links),
+    ):
         for node in drawing.nodes:
-            assert node.width / 2 <= node.x <= network.WIDTH - node.width / 2
+            assert node.width / 2 <= node.x <= drawing.width - node.width / 2
             assert network.NODE_HEIGHT / 2 <= node.y <= drawing.height - network.NODE_HEIGHT / 2
         for a, b in combinations(drawing.nodes, 2):
             assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= network.NODE_HEIGHT

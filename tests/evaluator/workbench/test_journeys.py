@@ -56,7 +56,7 @@ def test_from_text_and_files_to_a_fact_and_its_source(page, articles):
     page.get_by_role("link", name="Source document").click()
     expect(page.locator("mark:target")).to_have_text("Oracle")
     follow(page, "Oracle")
-    expect(page.locator(".network .node text", has_text="NetSuite")).to_be_visible()
+    expect(page.locator(".network .node text:visible", has_text="NetSuite")).to_be_visible()
 
 
 def test_edits_last_into_next_weeks_map(page, workbench, make_map, articles):
@@ -155,7 +155,7 @@ def test_a_reference_is_built_by_keyboard_and_scored(page, workbench, tech):
     page.get_by_label("Compare with").select_option(paper.result_id)
     press(page, "Score")
     expect(heading(page)).to_have_text("Semantic against paper")
-    expect(page.get_by_text("Pairwise F1 differs by")).to_be_visible()
+    expect(page.get_by_text("on pairwise F1.")).to_be_visible()
     page.get_by_role("link", name="Source document").first.click()
     expect(page.locator("mark:target")).to_be_visible()
 

@@ -49,10 +49,13 @@ def read_members(data: bytes, source: str) -> list[Member]:
     if len(labels) > MAX_MEMBERS:
         raise TooLargeError(f"{source}: a reference holds at most {MAX_MEMBERS:,} relations.", "Split it.")
     copies = {} if is_json else dict(_copies(text, source))
-    return [
-        _validate(Member, {"id": id, "cluster": label, "relation": copies.get(id)}, f"{source}, {id!r:.60}")
-        for id, label in labels.items()
-    ]
+    members = []
+    for id, label in labels.items():
+        copy = copies.get(id)
+        # The copy has the true id where a spreadsheet has made a number of one such as 12e456789012.
+        fields = {"id": copy.id if copy else id, "cluster": label, "relation": copy}
+        members.append(_validate(Member, fields, f"{source}, {id!r:.60}"))
+    return members
 
 
 def read_pairs(data: bytes, source: str) -> list[tuple[str, str]]:
@@ -61,7 +64,7 @@ def read_pairs(data: bytes, source: str) -> list[tuple[str, str]]:
     rows: Iterable[Row]
     if table := read_table(lines, lambda cells: len(_pair_columns(cells)) == 2):
         columns, rows = _pair_columns(table[0].cells), table[1]
-    elif table := read_table(lines, lambda cells: len(cells) > 1 and all(cells[:2])):
+    elif table := read_table(lines, _is_pair):
         columns, rows = [0, 1], [table[0], *table[1]]
     else:
         raise InputError(f"{source} holds no pairs.", "Put two names on each line, in two columns.")
@@ -76,20 +79,24 @@ def read_pairs(data: bytes, source: str) -> list[tuple[str, str]]:
     return list(pairs)
 
 
+def _is_pair(cells: list[str]) -> bool:
+    """A name may hold a comma, so a line with a semicolon too is split at the semicolon."""
+    return len(cells) > 1 and all(cell and ";" not in cell for cell in cells[:2])
+
+
 def _pair_columns(header: list[str]) -> list[int]:
     found = ([n for n, cell in enumerate(header) if name.fullmatch(cell)] for name in (_FIRST, _SECOND))
     return [columns[0] for columns in found if columns]
 
 
 def _copies(text: str, source: str) -> Iterator[tuple[str, Relation]]:
-    """The relations in the last column of an export."""
-    table = read_table(io.StringIO(text, newline=""), lambda cells: "relation" in map(str.lower, cells))
-    if table:
-        column = [cell.lower() for cell in table[0].cells].index("relation")
-        for row in table[1]:
-            if row.cells[column].lstrip().startswith("{"):
-                relation = _validate(Relation, row.cells[column], f"{source}, line {row.line}")
-                yield relation.id, relation
+    """The relations in an export's last column, by the ids in its first."""
+    lines = io.StringIO(text, newline="")
+    if table := read_table(lines, lambda cells: {"id", "relation"} <= set(map(str.lower, cells))):
+        id, copy = map([cell.lower() for cell in table[0].cells].index, ("id", "relation"))
+        for line, cells, _ in table[1]:
+            if cells[copy].lstrip().startswith("{"):
+                yield unprotect(cells[id].strip()), _validate(Relation, cells[copy], f"{source}, line {line}")
 
 
 def _validate(model: type[Model], value: str | dict[str, Any], where: str) -> Model:

@@ -24,7 +24,6 @@ from relmap_evaluator.references import bootstrapping, files, history, store
 router = make_router(prefix="/v1/references", tags=["references"])
 
 ClusterId = Annotated[int | None, Query(ge=1, lt=2**31)]
-Suggestions = Page[Suggestion]
 FILE = {"requestBody": {"required": True, "content": {"text/plain": {"schema": {"type": "string"}}}}}
 
 
@@ -114,6 +113,6 @@ def undo_change(context: Ctx, name: Name, which: Undo) -> Change:
 @router.get("/{name}/suggestions")
 def list_suggestions(
     context: Ctx, name: Name, page: Paging, cluster: ClusterId = None, include_rejected: bool = False
-) -> Suggestions:
+) -> Page[Suggestion]:
     """The wordings that share a cluster's pairs of names or, without a cluster, the seeds."""
     return page.of(bootstrapping.suggestions(context, name, cluster, include_rejected))

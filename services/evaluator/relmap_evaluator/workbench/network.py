@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from relmap_evaluator.workbench.forces import arrange
 
-WIDTH, NODE_HEIGHT, ROW = 1040, 28, 40
-LONGEST = 26
+WIDTH, NARROW, NODE_HEIGHT, ROW = 1040, 380, 28, 40
+LONGEST = 28
 """Characters of a name or a label. The rest shows on hovering."""
-
-Points = NDArray[np.float64]
 
 
 class Name(NamedTuple):
@@ -69,11 +66,12 @@ class Edge:
 
 
 class Drawing(NamedTuple):
-    """A network, `WIDTH` wide."""
+    """A network on its canvas."""
 
     nodes: list[Node]
     edges: list[Edge]
     height: int
+    width: int = WIDTH
 
 
 def around(centre: Name, links: Sequence[Link], rows: int = 11) -> Drawing:
@@ -102,6 +100,23 @@ def around(centre: Name, links: Sequence[Link], rows: int = 11) -> Drawing:
     return Drawing(nodes, edges, height)
 
 
+def below(centre: Name, links: Sequence[Link], rows: int = 12) -> Drawing:
+    """One entity above a column of its neighbours, for a phone."""
+    links = [link for link in _bundle(links) if link.source != link.target][:rows]
+    hub = Node(centre, 0, ROW / 2, centre=True)
+    hub.x = hub.width / 2 + 1
+    nodes, edges = [hub], []
+    for row, link in enumerate(sorted(links, key=lambda link: link.source == centre), 1):
+        outward, y = link.source == centre, ROW * (row + 0.6)
+        node = Node(link.target if outward else link.source, 0, y)
+        node.x = NARROW - node.width / 2 - 1
+        end = NARROW - node.width - 5
+        branch = f"H{end:.0f}" if outward else f"M{end:.0f},{y} H15"
+        nodes.append(node)
+        edges.append(Edge(link, f"M14,{hub.y + 14} V{y} {branch}", round(end / 2 + 9), y))
+    return Drawing(nodes, edges, ROW * (len(links) + 1) + 4, NARROW)
+
+
 @lru_cache(maxsize=32)
 def overview(links: tuple[Link, ...], most: int = 28) -> Drawing:
     """The heaviest links among at most `most` entities, with linked entities near each other."""
@@ -115,10 +130,11 @@ def overview(links: tuple[Link, ...], most: int = 28) -> Drawing:
             index.setdefault(link.target, len(index))
     if not chosen:
         return Drawing([], [], 0)
-    pairs = np.array([(index[link.source], index[link.target]) for link in chosen.values()])
+    pairs = [(index[link.source], index[link.target]) for link in chosen.values()]
     height = min(120 + 20 * len(index), 640)
-    widths = [_width(name.text) + 20 for name in index] + [_width(link.label) for link in chosen.values()]
-    points = _separate(_embed(len(index), pairs), pairs, np.array(widths), height)
+    sizes: list[tuple[float, float]] = [(_width(name.text) + 42, NODE_HEIGHT + 16) for name in index]
+    sizes += [(_width(link.label) + 22, 22) for link in chosen.values()]
+    points = arrange(pairs, sizes, (WIDTH, height))
     nodes = [Node(name, round(x), round(y)) for name, (x, y) in zip(index, points, strict=True)]
     edges = [
         _straight(link, nodes[index[link.source]], nodes[index[link.target]]) for link in chosen.values()
@@ -136,58 +152,6 @@ def _bundle(links: Sequence[Link]) -> list[Link]:
             link = known._replace(label=joined if fits else known.label, weight=known.weight + link.weight)
         bundles[link.source, link.target] = link
     return sorted(bundles.values(), key=lambda link: -link.weight)
-
-
-def _embed(count: int, pairs: NDArray[np.int64]) -> Points:
-    """Points in the unit square whose distances follow path lengths, by stress majorisation."""
-    hops = np.full((count, count), np.inf)
-    hops[pairs[:, 0], pairs[:, 1]] = hops[pairs[:, 1], pairs[:, 0]] = 1
-    for via in range(count):
-        hops = np.minimum(hops, hops[:, via, None] + hops[via])
-    hops[np.isinf(hops)] = 3
-    weights = hops**-2 * (1 - np.eye(count))
-    points = np.random.default_rng(0).normal(size=(count, 2))
-    for _ in range(150):
-        gaps = points[:, None] - points
-        wanted = points + gaps * (hops / (np.linalg.norm(gaps, axis=2) + 1e-9))[..., None]
-        points = (weights[..., None] * wanted).sum(axis=1) / weights.sum(axis=1)[:, None]
-    points = points @ np.linalg.svd(points - points.mean(axis=0))[2].T  # the long axis lies flat
-    return np.asarray((points - points.min(axis=0)) / (np.ptp(points, axis=0).clip(min=1)))
-
-
-def _separate(unit: Points, pairs: NDArray[np.int64], widths: Points, height: int) -> Points:
-    """Stretch the points over the canvas, then push apart the boxes and labels that overlap."""
-    count = len(unit)
-    sources, targets = np.eye(count)[pairs[:, 0]], np.eye(count)[pairs[:, 1]]
-    place = np.vstack(
-        [np.eye(count), (sources + targets) / 2]
-    )  # each box's and label's centre, from the points
-    heights = np.where(np.arange(len(widths)) < count, NODE_HEIGHT + 16, 22)
-    halves = np.column_stack([widths + 22, heights]) / 2
-    low, high = halves[:count], np.array([WIDTH, height]) - halves[:count]
-    points = low + unit * (high - low)
-    for _ in range(80):
-        boxes = place @ points
-        gaps = boxes[:, None] - boxes
-        overlap = (halves[:, None] + halves - np.abs(gaps)).clip(min=0)
-        easier = overlap == np.minimum(overlap[..., :1], overlap[..., 1:])
-        push = place.T @ (np.sign(gaps) * overlap * easier).sum(axis=1)
-        push += _off_edges(points, sources @ points, targets @ points, halves[:count], sources + targets)
-        if np.abs(push).max() < 0.5:
-            break
-        points = (points + 0.5 * push).clip(low, high)
-    return np.asarray(points)
-
-
-def _off_edges(points: Points, starts: Points, ends: Points, halves: Points, joined: Points) -> Points:
-    """Push each box sideways off the edges that run under it, which would seem to end there."""
-    lengths = np.linalg.norm(ends - starts, axis=1, keepdims=True) + 1e-9
-    along = (ends - starts) / lengths
-    across = along[:, ::-1] * [-1, 1]
-    ahead, aside = (axis @ points.T - (axis * starts).sum(axis=1, keepdims=True) for axis in (along, across))
-    depth = (np.abs(across) @ halves.T - np.abs(aside)).clip(min=0) * (ahead > 0) * (ahead < lengths)
-    force = np.sign(aside) * depth * (1 - joined)
-    return np.asarray(force.T @ across - joined.T @ (force.sum(axis=1, keepdims=True) * across) / 3)
 
 
 def _straight(link: Link, source: Node, target: Node) -> Edge:

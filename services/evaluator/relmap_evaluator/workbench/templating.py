@@ -30,12 +30,12 @@ def _day(date: datetime.date) -> str:
     return f"{date.day} {date:%b} {date.year}"
 
 
-def _drawing(facts: Iterable[Fact], centre: Named | None = None) -> network.Drawing:
-    def name(entity: Named) -> network.Name:
-        return network.Name(entity.name, entity.type)
+def _name(entity: Named) -> network.Name:
+    return network.Name(entity.name, entity.type)
 
-    links = tuple(network.Link(name(f.subject), name(f.object), f.relation, f.support) for f in facts)
-    return network.around(name(centre), links) if centre else network.overview(links)
+
+def _links(facts: Iterable[Fact]) -> tuple[network.Link, ...]:
+    return tuple(network.Link(_name(f.subject), _name(f.object), f.marked_relation, f.support) for f in facts)
 
 
 templates = jinja2.Environment(
@@ -44,11 +44,13 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals.update(url=url, highlight=highlight, drawing=_drawing, columns=timeline.columns)
+templates.globals.update(url=url, highlight=highlight, layout=network, columns=timeline.columns)
 templates.filters.update(
     number="{:,}".format,
     counted=_counted,
     day=_day,
+    node=_name,
+    links=_links,
     moment=lambda time: f"{_day(time)}, {time:%H:%M} UTC",
     score=lambda value: "–" if value is None else f"{value:.3f}",
 )

@@ -79,13 +79,15 @@ def search_page(request: Request, context: Ctx, corpus: Name, search: Searched) 
 
 
 @router.get("/corpora/{corpus}/documents")
-def documents_page(request: Request, context: Ctx, corpus: Name, cursor: str | None = None) -> Response:
+def documents_page(
+    request: Request, context: Ctx, view: Viewed, corpus: Name, cursor: str | None = None
+) -> Response:
     extractor = context.client.extractor
     found = {
         "corpus": extractor.corpus(corpus),
         "documents": extractor.document_page(corpus, 2 * PAGE, cursor),
     }
-    return render(request, "documents.html", view=View(corpus), **found)
+    return render(request, "documents.html", view=view, **found)
 
 
 @router.get("/corpora/{corpus}/document")

@@ -123,8 +123,8 @@ def entity_page(
     entity = clusterer.entity(view.id, name, type)
     query = FactQuery(entity=entity.name, entity_type=entity.type)
     facts = clusterer.facts(view.id, query, limit=PAGE, cursor=cursor)
-    links = clusterer.facts(view.id, query, sentences=0, limit=100).items
-    return render(request, "entity.html", view=view, entity=entity, facts=facts, links=links)
+    strongest = clusterer.facts(view.id, query, sentences=0, limit=100).items
+    return render(request, "entity.html", view=view, entity=entity, facts=facts, strongest=strongest)
 
 
 @router.get("/new")

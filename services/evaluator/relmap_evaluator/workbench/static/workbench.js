@@ -5,7 +5,8 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const rows = () => all("[data-row]");
 
 function announce(text) {
-  document.getElementById("announcer").textContent = text;
+  const announcer = document.getElementById("announcer");
+  if (announcer.textContent !== text) announcer.textContent = text;
 }
 
 function complain(text) {
@@ -39,7 +40,7 @@ async function load(address, options) {
   history.replaceState(null, "", response.url);
   all("[data-scroll]").forEach((box, n) => (box.scrollTop = scrolled[n] ?? 0));
   const next = rows()[Math.min(row, rows().length - 1)] ?? document.getElementById(focused.id);
-  (next ?? document.querySelector("main")).focus({ preventScroll: true });
+  if (!focused.isConnected) (next ?? document.querySelector("main")).focus({ preventScroll: true });
   const news = document.querySelector("[data-announce]");
   if (news) announce(news.textContent);
 }
@@ -48,7 +49,7 @@ async function load(address, options) {
 let sending = false;
 document.addEventListener("submit", async (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (sending || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   sending = true;
@@ -66,8 +67,11 @@ async function poll() {
 }
 setTimeout(poll, 300);
 
+// Bring the open cluster, and on a phone the present section, into view within their lists.
 const opened = document.querySelector(".clusters [aria-current]");
 if (opened) opened.closest("ul").scrollTop = opened.offsetTop - 80;
+const section = document.querySelector(".side [aria-current]");
+if (section) section.parentElement.scrollLeft = section.offsetLeft - 120;
 
 function closeMenus(except) {
   all(".menu[open]").forEach((menu) => menu.contains(except) || menu.removeAttribute("open"));
