@@ -6,7 +6,7 @@ python -m training.train_names labels.jsonl
 import json
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +20,10 @@ from relmap_extractor.core.sentences import NAMED
 from relmap_extractor.core.spacy_engine import corrector
 from relmap_extractor.core.spacy_engine.fast import FastEngine
 from relmap_extractor.core.spacy_model import locate
+from training.swap_names import Record, swapped
 
 TAGS = {f"{place}-{label}": 1 + 2 * n + (place == "I") for n, label in enumerate(NAMED) for place in "BI"}
-WIDTH, MEANING, EPOCHS, DOCUMENTS_A_STEP = 96, 64, 8, 8
+WIDTH, MEANING, EPOCHS, DOCUMENTS_A_STEP = 96, 64, 7, 12
 
 
 class Example(NamedTuple):
@@ -70,10 +71,9 @@ def _drop(inputs: Tensor, share: float = 0.15) -> Tensor:
     return inputs * masks[torch.arange(len(inputs)) % 61]
 
 
-def examples(labels: Path) -> Iterator[Example]:
+def examples(records: Iterable[Record]) -> Iterator[Example]:
     engine = FastEngine(locate(Settings()))
-    for line in labels.open():
-        record = json.loads(line)
+    for record in records:
         text, taught = record["text"], dict(record["words"])
         text = text[: max(taught) + 200]
         sheet = engine.read(text, next(sections(text)))
@@ -108,7 +108,7 @@ def train(data: list[Example]) -> Network:
         for at in steps:
             batch = [
                 e._replace(words=e.words * DOCUMENTS_A_STEP + n)
-                for n, e in enumerate(data[at:][:DOCUMENTS_A_STEP])
+                for n, e in enumerate(data[at : at + DOCUMENTS_A_STEP])
             ]
             *inputs, targets = map(torch.cat, zip(*batch, strict=True))
             with torch.autocast("cpu"):
@@ -129,4 +129,5 @@ def save(network: Network) -> None:
 
 
 if __name__ == "__main__":
-    save(train(list(examples(Path(sys.argv[1])))))
+    labelled = [json.loads(line) for line in Path(sys.argv[1]).read_bytes().splitlines()]
+    save(train(list(examples([*labelled, *swapped(labelled)]))))

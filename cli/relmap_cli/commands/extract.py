@@ -1,7 +1,6 @@
 """`relmap extract`: documents to a file of relations, with no server or store."""
 
 import gzip
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
@@ -43,16 +42,14 @@ def extract(
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes, of about 400 MB each.")] = 1,
 ) -> None:
     """Find the relations in documents, and write one a line."""
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # idle BLAS threads spin, and the work is in small pieces
     from relmap.formats.relations import write_relations
     from relmap.settings import Settings
     from relmap_extractor.core.heuristics import mark_repeats
-    from relmap_extractor.core.workers import extract_in_processes
+    from relmap_extractor.core.workers import extract_in_processes, slim_down
 
     options = shared.extraction_options(analyzer, filter, threshold, watch_list, entity_types)
     settings = Settings(filter_model=filter_model) if filter_model else Settings()
+    slim_down(options, settings)
     if target:
         _refuse_to_overwrite(target, [*paths, *(path for path in (watch_list, filter_model) if path)])
     counts: Counter[str] = Counter()

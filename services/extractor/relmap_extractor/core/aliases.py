@@ -21,9 +21,11 @@ _SMALL_WORDS = {"of", "&", "for", "the", "on", "de"}
 _OFFSHOOTS = {
     *("committee", "subcommittee", "caucus", "panel", "office", "division", "unit", "foundation", "board"),
     *("administration", "campaign", "court", "police", "council", "department", "republicans", "democrats"),
+    *("news", "music", "retail", "cloud", "online", "mobile", "ventures", "studios", "maps", "play", "store"),
 }
 _GENERATIONS = {"jr", "sr", "ii", "iii"}
 _WORD = re.compile(r"[\w&'+]+")
+_DEFINED = re.compile(r"\s*\(\W{0,2}([A-Z][\w&.]{1,11})\W{0,2}\)")
 _TITLED = re.compile(rf"\b{TITLE}\s+$")
 _PLACED = re.compile(r"\b(?:in|at|from|near|across|to|of)\s+$")
 _SENTENCE_END = re.compile(r"[.!?]\W*\s|\n\s*\n")
@@ -46,7 +48,7 @@ class _Form:
 
 
 def resolve(text: str, names: Sequence[Name], retype: bool) -> None:
-    """Fill in each name's `full`, unless it has one. With `retype`, a name and its short forms share a type."""
+    """Fill in each name's `full` where it is empty. With `retype`, a name's forms come to share a type."""
     forms: dict[tuple[Words, str], _Form] = {}
     for name in names:
         words = _words(text[name.start : name.end])
@@ -100,9 +102,15 @@ def _short_forms(text: str, form: _Form) -> Iterator[Words]:
             yield ("".join(word[0] for word in part),)
             yield ("".join(word[0] for word in part if word not in _SMALL_WORDS),)
     for name in form.mentions:
-        if defined := re.compile(r"\s*\(\W{0,2}([A-Z][\w&.]{1,11})\W{0,2}\)").match(text, name.end):
-            if defined[1][0].lower() == words[0][0] or defined[1].isupper() and form.type == "ORG":
-                yield _words(defined[1])
+        defined = _DEFINED.match(text, name.end)
+        if defined and _may_abbreviate(defined[1], form.text):
+            yield _words(defined[1])
+
+
+def _may_abbreviate(short: str, name: str) -> bool:
+    """Whether most of its letters are in the name: "Ofcom" or "FIFA", but not the "UK" of "Acme (UK)"."""
+    letters = [letter in name.lower() for letter in short.lower() if letter.isalpha()]
+    return short[0].lower() in {word[0] for word in _words(name)} and sum(letters) >= 0.75 * len(letters)
 
 
 def _stands_for(text: str, short: _Form, long: _Form, retype: bool) -> bool:
@@ -118,17 +126,21 @@ def _stands_for(text: str, short: _Form, long: _Form, retype: bool) -> bool:
         return same_type or _is_surname(text, short, long, introduced)
     if not is_prefix:
         is_acronym = sum(map(str.isupper, short.text)) > 1
-        return (is_acronym or _beside(text, short, long)) and (same_type or short.type != "LOC" or introduced)
+        is_defined = any(_DEFINED.match(text, name.end) for name in long.mentions[:MAX_RIVALS])
+        return is_defined or (is_acronym and (same_type or short.type != "LOC"))
     rest = set(long.words[len(short.words) :]) - LEGAL_FORMS
+    if short.type == "PER" and len(short.words) > 1 and not introduced:  # a founder, then the firm
+        return False
     if not rest:
         return short.type != "LOC" or not any(_follows(_PLACED, text, name) for name in short.mentions)
-    if short.type == "LOC" or rest & _OFFSHOOTS or short.words[-1] in LEGAL_FORMS:
+    is_whole = short.words[-1] in LEGAL_FORMS or short.text.isupper()
+    if short.type == "LOC" or is_whole or rest & _OFFSHOOTS:
         return False
     return introduced and (same_type or not any(_follows(_TITLED, text, name) for name in short.mentions))
 
 
 def _is_surname(text: str, short: _Form, person: _Form, introduced: bool) -> bool:
-    """ "Jordan" after "Michael Jordan", but not "in Jordan", nor "Dell" in "Michael Dell founded Dell"."""
+    """True of "Jordan" after "Ann Jordan", but not of "in Jordan", nor in "Ann Dell founded Dell"."""
     if any(name.type == "PER" or _follows(_TITLED, text, name) for name in short.mentions):
         return True
     if short.type == "LOC" and any(_follows(_PLACED, text, name) for name in short.mentions):

@@ -13,12 +13,10 @@ from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
 from relmap_extractor.core.names import Name, check_types
 from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
+from relmap_extractor.core.trimming import QUANTITIES
 from relmap_extractor.core.watch_list import WatchList
 
-ONTONOTES_TYPES = (
-    *("NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANGUAGE"),
-    *("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"),
-)
+ONTONOTES_TYPES = ("NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANGUAGE", *QUANTITIES)
 """What the English models of spaCy and Stanza find besides people, organisations and places."""
 _START, _END = attrgetter("start"), attrgetter("end")
 

@@ -13,7 +13,8 @@ MAX_SECTION = 12_000
 WIDEST_WRAP = 200
 
 DATELINE = re.compile(
-    r"""^[ ]{0,9}(?: [A-Z]{2}[A-Z\ .'/-]{1,40} (?:,\ [A-Z][\w.\ ]{1,20}){0,2} \ {0,3} (?:\([A-Z][\w./\ ]{1,25}\))?
+    r"""^[ ]{0,9}(?: [A-Z]{2}[A-Z\ .'/-]{1,40} (?:,\ [A-Z][\w.\ ]{1,20}){0,2}
+                 \ {0,3} (?:\([A-Z][\w./\ ]{1,25}\))?
                | [A-Z][a-z]{2,4}\.?\ \d\d?\ \([A-Z]\w{1,15}\) | Reuters | \((?:CNN|AP|Reuters)\) )
         \ {0,3}(?:[–—]|--|(?<=\ )-)\s+(?=["'A-Z])""",
     re.VERBOSE | re.MULTILINE,
@@ -28,7 +29,8 @@ _FULL_STOP = re.compile(
     r"""\.(?:(?<=\w{5}\.)|(?<=[a-z]{4}\.)|(?<=\s[a-z]{3}\.)|(?<=[\d)%"]\.))["')]?\s+(?=["']?[A-Z])"""
 )
 _MARKDOWN = re.compile(
-    r"""(?=[]\[*_`>!])(?:`+ | ^>+ | (?<=^>\ )> | !?\[(?=[^]\[]{0,300}\]\() | \]\((?:[^()\n]|\([^()\n]{0,99}\)){0,999}\)
+    r"""(?=[]\[*_`>!])(?:`+ | ^>+ | (?<=^>\ )> | !?\[(?=[^]\[]{0,300}\]\()
+    | \]\((?:[^()\n]|\([^()\n]{0,99}\)){0,999}\)
     | (?<![\w*])[*_]{1,3}(?=[^\s*_]) | (?<=[^\s*_])[*_]{1,3}(?![\w*]))""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -36,7 +38,7 @@ _LAST_GAP = re.compile(r".*\s", re.DOTALL)
 
 
 def plain(text: str) -> str:
-    """The text, at the same length, with straight quotes, and spaces for Markdown and invisible characters."""
+    """The text at the same length, with straight quotes, and spaces for Markdown and invisible marks."""
     text = _ODD.sub(lambda match: _PLAIN.get(match[0], " "), text)
     return _MARKDOWN.sub(lambda match: " " * len(match[0]), text)
 

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from relmap_extractor.core.sentences import NAMED, Name
 
 _PARTICLE = r"(?:v[ao]n|de[rnl]?|d[aiou]s?|della|la|le|bin|ibn|ter|al-|el-)"
-_REST_OF_PERSON = re.compile(rf"(?:\s{_PARTICLE})+\s?[A-Z]\w+|,?\s(?:Jr|Sr)\b\.?")
+_REST_OF_PERSON = re.compile(rf"(?:\s+{_PARTICLE})+\s*[A-Z]\w+|,?\s+(?:Jr|Sr)\b\.?")
 _ENDS_IN_PARTICLE = re.compile(rf"\s{_PARTICLE}$")
 _SECOND_BARREL = re.compile(r"-[A-Z][a-z]\w*")
 _SUFFIX = r"(?:Inc|Corp|Ltd|Plc|PLC|plc|LLC|LLP|GmbH|AG|NV|SpA)\b"
-_LEGAL_SUFFIX = re.compile(rf",?\s{_SUFFIX}")
+_LEGAL_SUFFIX = re.compile(rf"(?:\s+(?:and|&)\s+Co\b\.?|,?\s+{_SUFFIX})+")
+_NAMED_AS_POSSESSIVE = re.compile(
+    r"\b(?:McDonald|Moody|Poor|Macy|Lowe|Kohl|Wendy|Domino|Denny|Arby|Sainsbury|Lloyd|Christie|Sotheby|Barron)'s$"
+)
 _ENDS_IN_SUFFIX = re.compile(rf"\s{_SUFFIX}\.?$")
 
 
@@ -25,11 +28,16 @@ def complete(text: str, names: list[Name]) -> Iterator[Name]:
             while particle := _ENDS_IN_PARTICLE.search(text, name.start, end):
                 end = particle.start()
             rest = _REST_OF_PERSON.match(text, end)
-            if not rest and " " in text[name.start : end]:  # "Ann Lee-Kim", but not "the Lee-Kim ticket"
+            if (
+                not rest and len(text[name.start : end].split()) > 1
+            ):  # "Ann Lee-Kim", but not "the Lee-Kim ticket"
                 rest = _SECOND_BARREL.match(text, end)
             end = rest.end() if rest else end
+        if kind == "ORG" and _NAMED_AS_POSSESSIVE.search(text, name.start, end + 2):
+            end += 2
         if kind in NAMED:
             end = suffix.end() if (suffix := _LEGAL_SUFFIX.match(text, end)) else end
             kind = "ORG" if _ENDS_IN_SUFFIX.search(text, name.start, end) else kind
+        end = name.start + len(text[name.start : end].rstrip())
         yield Name(name.start, end, kind)
         reached = end

@@ -75,7 +75,9 @@ class SharedModel:
     def __init__(self, folder: Path, kind: type[Engine]) -> None:
         self.load = partial(kind, folder)
         self.current = self.load()
-        self.labels = self.current.nlp.pipe_labels.get("ner", [])
+        nlp = self.current.nlp
+        finders = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
+        self.labels = [label for name in finders for label in nlp.pipe_labels.get(name, ())]
         self.blas = ThreadpoolController().select(user_api="blas")
 
     @contextmanager

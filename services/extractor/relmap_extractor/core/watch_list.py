@@ -93,7 +93,11 @@ def _pieces(spelling: str) -> tuple[str, ...]:
 
 def _is_another(text: str, found: Name, watched: Name) -> bool:
     """Whether a short watched name only sits in a longer one: "Ford" in "Gerald Ford", not in "Ford Inc"."""
-    if found.start > watched.start or found.end < watched.end or " " in text[watched.start : watched.end]:
+    if (
+        found.start > watched.start
+        or found.end < watched.end
+        or len(text[watched.start : watched.end].split()) > 1
+    ):
         return False
     rest = re.findall(r"\w+", f"{text[found.start : watched.start]} {text[watched.end : found.end]}")
     own = {*re.findall(r"\w+", watched.full.lower()), *LEGAL_FORMS}

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -21,6 +22,7 @@ BATCH_CHARACTERS = 60_000
 BATCHES_AHEAD = 4
 
 _extractor: Extractor
+_working = threading.Event()
 
 
 def extract_in_processes(
@@ -52,6 +54,13 @@ def extract_in_processes(
         raise UnavailableError("A worker died, perhaps for lack of memory.", "Try fewer workers.") from None
 
 
+def slim_down(options: ExtractionOptions, settings: Settings) -> None:
+    """Spare a process that only extracts what it will not use. Call this before numpy is imported."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin
+    if options.analyzer == "spacy" and settings.spacy_model == "en_core_web_lg":
+        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # spaCy spends a second importing it
+
+
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch, size = [], 0
     for document in documents:
@@ -68,12 +77,18 @@ def _start(options: ExtractionOptions, settings: Settings, lifeline: Connection)
 
     def leave_with_parent() -> None:
         lifeline.poll(None)  # returns when the other end is closed, however that comes about
+        _working.wait(2)  # leaving halfway through sending a result would hang the pool
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
+    slim_down(options, settings)
     _extractor = Extractor(options, settings)
 
 
 def _extract(batch: list[Document], include_rejected: bool) -> list[Extraction]:
-    return list(_extractor.pipe(batch, include_rejected))
+    _working.set()
+    try:
+        return list(_extractor.pipe(batch, include_rejected))
+    finally:
+        _working.clear()

@@ -1,7 +1,7 @@
 """A small network that redraws and retypes spaCy's people, organisations and places.
 
-It reads spaCy's encoding, labels and word vectors, and what the rest of the text makes of the same word. It was
-taught by a large recogniser: see `training/`.
+It reads spaCy's encoding, labels and word vectors, and what the rest of the text makes of the same word.
+It was taught by a large recogniser: see `training/`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -40,9 +40,10 @@ class Corrector:
         return chances
 
     def _layer(self, name: str, *inputs: Floats) -> Floats:
-        return np.maximum(
+        output: Floats = np.maximum(
             np.hstack(inputs) @ self.weights[f"{name}.weight"] + self.weights[f"{name}.bias"], 0
         )
+        return output
 
 
 def gather(
@@ -76,4 +77,5 @@ def _window(state: Floats) -> tuple[Floats, Floats, Floats]:
 def _mean_by_word(state: Floats, words: Features) -> Floats:
     _, word, counts = np.unique(words, return_inverse=True, return_counts=True)
     sums = np.add.reduceat(state[word.argsort(kind="stable")], counts.cumsum() - counts)
-    return (sums / counts[:, None].astype(np.float32))[word]
+    means: Floats = (sums / counts[:, None]).astype(np.float32)
+    return means[word]

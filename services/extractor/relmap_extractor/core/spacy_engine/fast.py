@@ -1,15 +1,15 @@
-"""`en_core_web_lg` at several times its stock speed: the same weights, and a parse only where it is needed."""
+"""`en_core_web_lg` at several times its stock speed: the same weights, and a parse only where needed."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
 from numpy.typing import NDArray
-from spacy.attrs import DEP, SHAPE
 from thinc.api import NumpyOps
 
 from relmap.formats.spans import entity_type
@@ -59,7 +59,7 @@ class FastEngine:
     """Batches hold one document's text only, so that its result never depends on another's."""
 
     def __init__(self, folder: Path) -> None:
-        self.nlp = spacy.load(folder, exclude=["senter", "strings", "vectors"])
+        self.nlp: Any = spacy.load(folder, exclude=["senter", "strings", "vectors"])
         self.nlp.tokenizer.max_cache_size = 200_000
         ner, self.parser, tagger = map(self.nlp.get_pipe, ("ner", "parser", "tagger"))
         self.vectors = StaticVectors(folder)
@@ -70,33 +70,38 @@ class FastEngine:
             layer.ops = NumpyOps(use_blis=False)
         softmax = next(layer for layer in tagger.model.walk() if layer.name == "softmax")
         self.tag_weights, self.tag_bias = softmax.get_param("W").T, softmax.get_param("b")
-        self.tags = np.array(tagger.labels, object)
+        self.tags = np.array(tagger.labels, np.object_)
         self.corrector = Corrector(self.vectors)
         self.lemmas = Lemmas(self.nlp)
-        self._recognised: Sheet | None = None
+        self._recognised: Sheet | None = None  # most documents are one section: it is tokenised once
 
     def read(self, text: str, section: Section, cuts: Sequence[int] = ()) -> Sheet:
+        """Tokenise a section."""
         stretches = tokenize(self.nlp, text, list(chain(*section)), cuts)
         blocks, rows, at = [_PADDING], [], REACH
         pending = iter(stretches)
         for paragraph in section:
             for _, words in zip(paragraph, pending, strict=False):
-                blocks.append(words.doc.to_array(COLUMNS))
+                blocks.append(np.asarray(words.doc.to_array(list(COLUMNS)), np.uint64))
                 rows.append(slice(at, at := at + len(words.starts)))
             blocks.append(_PADDING)
             at += REACH
         return Sheet(section, stretches, rows, np.concatenate(blocks))
 
+    def entities(self, sheet: Sheet, encoded: Floats) -> Iterator[Entity]:
+        """What spaCy's own recogniser finds."""
+        return self.recogniser(encoded, sheet.rows)
+
     def evidence(self, sheet: Sheet) -> tuple[NDArray[np.intp], Floats, list[Entity]]:
         """What the corrector reads, and the entities that spaCy finds."""
         encoded = self.name_encoder(sheet.features)
-        entities = list(self.recogniser(encoded, sheet.rows))
-        shapes, shape = np.unique(sheet.features[:, COLUMNS.index(SHAPE)], return_inverse=True)
+        entities = list(self.entities(sheet, encoded))
+        shapes, shape = np.unique(sheet.features[:, COLUMNS.index("SHAPE")], return_inverse=True)
         capitalised = np.array(["X" in self.nlp.vocab.strings[key] for key in shapes.tolist()])[shape]
         return *gather(capitalised, encoded, entities), entities
 
     def recognise(self, text: str, section: Section) -> list[Name]:
-        """The entities of a section."""
+        """The entities of a section: the corrector's names, and spaCy's of other types."""
         sheet = self._recognised = self.read(text, section)
         rows, evidence, entities = self.evidence(sheet)
         corrected = list(decode(rows, self.corrector(sheet.features, rows, evidence))) if len(rows) else []
@@ -126,5 +131,5 @@ class FastEngine:
         self.parser.set_annotations(docs, self.parser.greedy_parse(docs))
         tags = self.tags[(encoded @ self.tag_weights + self.tag_bias).argmax(1)]
         for words, rows in chosen:
-            columns = sheet.features[rows, 0], tags[place[rows]], words.doc.to_array(DEP)
+            columns = sheet.features[rows, 0], tags[place[rows]], words.doc.to_array("DEP")
             yield from words.sentences(map(self.lemmas.reading, *(column.tolist() for column in columns)))

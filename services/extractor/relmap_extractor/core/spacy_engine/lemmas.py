@@ -1,17 +1,22 @@
 """spaCy's attribute ruler and lemmatizer, asked once for each distinct question."""
 
 from functools import cache
+from typing import Any
 
-from spacy.language import Language
 from spacy.tokens import Doc
+
+_INFLECTED = {"NOUN", "VERB", "ADJ", "ADV", "PUNCT"}
 
 
 class Lemmas:
     """Gives what they would, except for the few rules that look at two words ("gon na", "there is")."""
 
-    def __init__(self, nlp: Language) -> None:
+    def __init__(self, nlp: Any) -> None:
         self.vocab = nlp.vocab
         self.ruler, self.lemmatizer = nlp.get_pipe("attribute_ruler"), nlp.get_pipe("lemmatizer")
+        index = self.lemmatizer.lookups.get_table("lemma_index")
+        for pos, words in list(index.items()):
+            index[pos] = frozenset(words)  # the lemmatizer searches these, and they come as lists
         conditions = [
             token.get("LOWER", "")
             for rule in self.ruler.patterns
@@ -37,8 +42,7 @@ class Lemmas:
         return token.lemma_.lower(), token.pos_, str(token.morph)
 
     def _lemma(self, word: str, pos: str, morph: str) -> str:
-        token = Doc(self.vocab, [word], pos=[pos], morphs=[morph])[0]
+        token: Any = Doc(self.vocab, [word])[0]
+        token.pos_ = pos
+        token.set_morph(morph)
         return str(self.lemmatizer.lemmatize(token)[0]).lower()
-
-
-_INFLECTED = {"NOUN", "VERB", "ADJ", "ADV", "PUNCT"}

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
+import srsly  # type: ignore[import-untyped]
 from numpy.typing import NDArray
-from spacy.attrs import IDS
 from thinc.api import Model, NumpyOps
 
 Floats = NDArray[np.float32]
 Features = NDArray[np.uint64]
 
-COLUMNS = [IDS[name] for name in ("ORTH", "NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE")]
+COLUMNS = ("ORTH", "NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE")
 """What `Doc.to_array` must give for a word. A row of zeros is the padding between paragraphs."""
 REACH = 4
 """How many words on each side a word's encoding depends on."""
@@ -77,7 +76,7 @@ class Encoder:
 
     def __call__(self, features: Features) -> Floats:
         """A vector for each word in its context."""
-        # Words run along the last axis, where numpy is fastest. The rows are: word before, word, word after, 1.
+        # Words run along the last axis, where numpy is fastest. Rows: word before, word, word after, 1.
         embedded = self.embedded(features)
         width = embedded.shape[1]
         window = np.zeros((3 * width + 1, len(features)), np.float32)
@@ -105,7 +104,7 @@ class _Maxout:
     """A maxout layer and its layer normalisation."""
 
     def __init__(self, maxout: Model[Any, Any], norm: Model[Any, Any]) -> None:
-        weights = np.dstack([maxout.get_param("W"), maxout.get_param("b")])
+        weights = np.dstack([np.asarray(maxout.get_param(name)) for name in "Wb"])
         self.width, self.pieces, inputs = weights.shape
         self.weights = weights.transpose(1, 0, 2).reshape(-1, inputs)
         self.gain, self.shift = (np.array(norm.get_param(name))[:, None] for name in "Gb")

@@ -1,0 +1,69 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relmap_extractor.core import layout
+
+PROSE = (
+    "Ilsa Morvane, who spent nine years at the Ostrel Water Authority, joined Quillon Labs in May. "
+    "Quillon then bought Tarnwick Steel from Oren Dask and moved its head office to Bergen."
+)
+awkward_text = st.lists(
+    st.sampled_from(
+        ["Ann", "joined", ". ", " ", "\n", "\r\n\r\n", "\0", "\xa0", "**", "[", "](x)", "’", "😀", "- "]
+    )
+).map("".join)
+
+
+def paragraphs(text):
+    return [text[start:end] for start, end in layout.paragraphs(text)]
+
+
+@given(st.one_of(awkward_text, st.text()))
+def test_sections_hold_every_printed_character_once_and_in_order(text):
+    plain = layout.plain(text)
+    assert len(plain) == len(text)
+    spans = [span for section in layout.sections(plain) for paragraph in section for span in paragraph]
+    assert "".join("".join(plain[start:end].split()) for start, end in spans) == "".join(plain.split())
+
+
+@given(st.integers(15, 120), st.sampled_from(["\n", "\r\n"]))
+def test_wrapping_ends_no_paragraph(width, newline):
+    wrapped = newline.join(textwrap.wrap(PROSE, width))
+    assert paragraphs(wrapped) == [wrapped]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Quillon Buys Tarnwick", PROSE],
+        ["# Quillon buys Tarnwick", "Oren Dask said so."],
+        ["- Ilsa Morvane", "- Oren Dask"],
+        [PROSE * 2, PROSE * 2],
+    ],
+)
+def test_headings_items_and_long_lines_stand_alone(parts):
+    assert paragraphs("\n".join(parts)) == parts
+
+
+def test_a_dateline_is_no_part_of_the_first_sentence():
+    assert paragraphs(f"OSLO, May 2 (Reuters) - {PROSE}") == ["OSLO, May 2 (Reuters) -", PROSE]
+
+
+def test_markdown_is_blanked_but_other_marks_are_not():
+    marked = "> **Quillon** bought [Tarnwick](https://example.org/a_(b)) with `x_y` at 2*3"
+    assert layout.plain(marked).split() == ["Quillon", "bought", "Tarnwick", "with", "x_y", "at", "2*3"]
+
+
+def test_only_sure_full_stops_cut():
+    text = "Gen. Dask met Dr. J. Morvane of Quillon Corp. in Bergen. They agreed."
+    cut = [text[start:end].strip() for start, end in layout.stretches(text, 0, len(text))]
+    assert cut == [text.removesuffix(" They agreed."), "They agreed."]
+
+
+@pytest.mark.parametrize("unit", ["word ", "!"])
+def test_endless_text_comes_in_bounded_pieces(unit):
+    sections = list(layout.sections(unit * 50_000))
+    assert max(section[-1][-1][1] - section[0][0][0] for section in sections) <= layout.MAX_SECTION
