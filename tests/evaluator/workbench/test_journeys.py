@@ -136,7 +136,7 @@ def test_a_reference_is_built_by_keyboard_and_scored(page, workbench, tech):
     keys("n", then="to “ORG-ORG")
     page.keyboard.press("r")
     expect(page.get_by_label("Name", exact=True)).to_be_focused()
-    keys("Control+a", *"buy", "Enter", then="Renamed")
+    keys(*"buy", "Enter", then="Renamed")
     search("acquire")
     keys("j", "a", then="to “buy”")
     go("4")

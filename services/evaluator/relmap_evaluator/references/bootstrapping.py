@@ -65,7 +65,7 @@ def suggestions(
 ) -> list[Suggestion]:
     """The wordings that share a cluster's pairs of names or, without a cluster, the seeds."""
     with context.database.read() as connection:
-        taken, pairs = store.placements(connection, name), store.find(connection, name).seeds
+        pairs = store.find(connection, name).seeds
         members = [] if cluster is None else store.members(connection, name, cluster)
     relations = [member.relation for member in members if member.relation]
     if cluster is not None:
@@ -74,6 +74,8 @@ def suggestions(
         return []
     query = PairQuery(pairs=pairs[:MAX_SEEDS], include_rejected=include_rejected)
     found = context.client.extractor.relations_between(_corpus(context, name), query)
+    with context.database.read() as connection:
+        taken = store.placements(connection, name, (relation.id for relation in found))
     used = Counter(relation.wording for relation in relations)
     return suggest(
         found, taken, {w for w, count in used.items() if count >= context.settings.max_per_wording}

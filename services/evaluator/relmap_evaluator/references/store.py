@@ -1,7 +1,7 @@
 """Making, reading and deleting references."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -22,7 +22,7 @@ from relmap.service.paging import AnySelect, PageRequest
 from relmap_evaluator.references import tables
 from relmap_evaluator.references.tables import clusters, references
 
-UNTYPED = "?"
+UNTYPED = "unknown"
 """The type pair of a member that has no sentence."""
 
 
@@ -132,10 +132,10 @@ def member_page(connection: sa.Connection, name: str, cluster: int | None, page:
     return page.by_offset(connection, _members(connection, name, cluster), _member)
 
 
-def placements(connection: sa.Connection, name: str) -> dict[str, str]:
-    """Each relation's cluster, by name, without reading the sentences."""
+def placements(connection: sa.Connection, name: str, ids: Iterable[str]) -> dict[str, str]:
+    """The name of the cluster of each of these relations that has one."""
     query = _members(connection, name, None).with_only_columns(tables.members.c.id, clusters.c.name)
-    return dict(connection.execute(query.order_by(None)).all())
+    return dict(connection.execute(query.where(tables.members.c.id.in_(list(ids))).order_by(None)).all())
 
 
 def _members(connection: sa.Connection, name: str, cluster: int | None) -> AnySelect:

@@ -17,6 +17,7 @@ from relmap.schemas.base import Name
 from relmap.schemas.documents import MAX_CHARACTERS
 from relmap.service.problems import explain
 from relmap_evaluator.workbench.templating import templates, url
+from relmap_evaluator.workbench.view import View
 
 Answer = TypeVar("Answer")
 
@@ -117,7 +118,8 @@ class _PageRoute(APIRoute):
                 error = explain(failure)
                 if error.status == 500:
                     log.exception("page failed")
-            return render(request, "error.html", error.status, error=error)
+            corpus = request.path_params.get("corpus")
+            return render(request, "error.html", error.status, error=error, view=corpus and View(corpus))
 
         return handle
 

@@ -1,17 +1,17 @@
 """Building a reference: the paper's Figure 3."""
 
 import secrets
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import Cookie, Query, Request, Response
 from pydantic import TypeAdapter
 
 from relmap.errors import InputError
 from relmap.schemas.base import Name
-from relmap.schemas.references import ReferenceEdit, Undo
+from relmap.schemas.references import ReferenceEdit, Suggestion, Undo
 from relmap.service.paging import PageRequest
 from relmap.service.routing import Ctx
-from relmap_evaluator.references import bootstrapping, history, store
+from relmap_evaluator.references import bootstrapping, store
 from relmap_evaluator.references import routes as api
 from relmap_evaluator.workbench.pages import PAGE, Faults, Form, back, filled, make_pages, render
 from relmap_evaluator.workbench.search import BLANK, Searched
@@ -38,20 +38,17 @@ def builder_page(
     cluster: int | None = None,
     cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,15}$")] = None,
 ) -> Response:
-    extractor, faults = context.client.extractor, Faults()
-    page = PageRequest(5 * PAGE, None if tab == "search" else cursor)
-    with context.database.read() as connection:
-        reference = store.read(connection, name)
-        opened = next((known for known in reference.clusters if known.id == cluster), None)
-        stored = {
-            "placed": store.placements(connection, name) if tab == "search" else {},
-            "changes": history.log(connection, name, page if tab == "history" else PageRequest(5 * PAGE)),
-            "members": opened and tab == "members" and store.member_page(connection, name, opened.id, page),
-        }
+    extractor, faults, page = context.client.extractor, Faults(), PageRequest(5 * PAGE, cursor)
+    reference = api.read_reference(context, name)
+    opened = next((known for known in reference.clusters if known.id == cluster), None)
     source = reference.corpus
     corpus = faults.spare(lambda: extractor.corpus(source)) if source else None
+    results = search.run(extractor, corpus.name) if corpus and tab == "search" else None
+    with context.database.read() as connection:
+        shown = [getattr(item, "example", item).id for item in results.items] if results else []
+        placed = store.placements(connection, name, shown)
 
-    def suggested(cluster: int | None) -> list[Any]:
+    def suggested(cluster: int | None) -> list[Suggestion]:
         return bootstrapping.suggestions(context, name, cluster, search.include_rejected)[: 2 * PAGE]
 
     response = render(
@@ -68,10 +65,12 @@ def builder_page(
         corpus=corpus,
         corpora=[] if corpus or faults else faults.spare(lambda: [c.name for c in extractor.corpora()]) or [],
         source=corpus and View(corpus.name),
-        results=corpus and tab == "search" and search.run(extractor, corpus.name),
+        results=results,
+        placed=placed,
+        members=opened and tab == "members" and api.list_members(context, name, page, opened.id),
+        changes=api.list_changes(context, name, page if tab == "history" else PageRequest(5 * PAGE)),
         suggestions=suggested(opened.id) if corpus and opened else [],
         seeded=suggested(None) if corpus and tab == "seeds" else [],
-        **stored,
     )
     if editor is None:
         response.set_cookie(EDITOR, secrets.token_hex(8), 365 * 24 * 3600, httponly=True, samesite="lax")

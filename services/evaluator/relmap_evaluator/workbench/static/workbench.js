@@ -78,11 +78,14 @@ function closeMenus(except) {
 }
 
 document.addEventListener("click", (event) => closeMenus(event.target));
-document.addEventListener(
-  "toggle",
-  ({ target }) => target.matches("details[open]") && target.querySelector("input:not([type=hidden]), select")?.focus(),
-  true,
-);
+document.addEventListener("toggle", ({ target }) => target.open && enter(target), true);
+
+function enter(details) {
+  if (details.matches(".menu")) details.lastElementChild.scrollIntoView({ block: "nearest" });
+  const field = details.querySelector("input:not([type=hidden]), select");
+  field?.focus();
+  field?.select?.();
+}
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
