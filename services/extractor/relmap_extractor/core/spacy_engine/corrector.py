@@ -18,6 +18,8 @@ WEIGHTS = files(__package__) / "corrector.npz"
 LABELS = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW")
 MIN_CONFIDENCE = 0.6
 """The least chance that each of a name's words must have of being in a name."""
+ONE_WORD_ODDS = np.array([0.4, 1, 1])
+"""Of PER, ORG and LOC. People are introduced by full names, which later put their surnames right."""
 
 
 class Corrector:
@@ -67,7 +69,8 @@ def decode(rows: NDArray[np.intp], chances: Floats) -> Iterator[Entity]:
     joined = inside & np.roll(inside, 1) & (later.sum(1) > first.sum(1)) & (rows == np.roll(rows, 1) + 1)
     starts, lasts = np.flatnonzero(inside & ~joined), np.flatnonzero(inside & ~np.roll(joined, -1))
     for start, last in zip(starts.tolist(), lasts.tolist(), strict=True):
-        yield int(rows[start]), int(rows[last]) + 1, NAMED[types[start : last + 1].sum(0).argmax()]
+        odds = types[start] * ONE_WORD_ODDS if start == last else types[start : last + 1].sum(0)
+        yield int(rows[start]), int(rows[last]) + 1, NAMED[odds.argmax()]
 
 
 def _window(state: Floats) -> tuple[Floats, Floats, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import spacy
@@ -59,7 +59,7 @@ class FastEngine:
     """Batches hold one document's text only, so that its result never depends on another's."""
 
     def __init__(self, folder: Path) -> None:
-        self.nlp: Any = spacy.load(folder, exclude=["senter", "strings", "vectors"])
+        self.nlp = cast(Any, spacy.load(folder, exclude=["senter", "strings", "vectors"]))
         self.nlp.tokenizer.max_cache_size = 200_000
         ner, self.parser, tagger = map(self.nlp.get_pipe, ("ner", "parser", "tagger"))
         self.vectors = StaticVectors(folder)
