@@ -38,7 +38,6 @@ REACH = {
     **dict.fromkeys(("dobj", "prep", "attr"), "near"),
     **dict.fromkeys(("dobj prep", "attr prep", "prep prep", "acomp prep", "advmod prep"), "noun"),
 }
-POSTS = ROLES | AFFILIATES
 NOUN_PHRASE = re.compile(r"D?[JNH-]*[NH]")
 VERB_GROUP = re.compile(r"M?J?V(?:J?P?V)*J?")
 ASIDE = re.compile(r"^,[^,]*,")
@@ -80,8 +79,6 @@ def _roles(candidate: Candidate, link: Link, verb: int) -> list[str]:
     below = down[down.index(verb) + 1 :] if verb in down else down
     subject, steps = _subject_role(tree, verb, candidate.up[0], e1.type)
     role = " ".join(_steps(tree, below))
-    if lemma in COPULAS and role in ("attr poss", "attr compound") and tokens[link.key].lemma in POSTS:
-        role = "attr prep"  # "is Acme's chairman" says the same as "is chairman of Acme"
     reach = REACH.get(role, "far")
     direct = subject == "is"
     frame = f"{direct} {reach}"
@@ -152,14 +149,12 @@ def _keeps_role(tree: Tree, i: int) -> bool:
     head = tree.tokens[token.head]
     if token.dep in ("conj", "appos"):
         return not tree.is_verb(i)
-    if token.dep in ("compound", "nmod"):
-        return token.head == i + 1 and (
-            head.text in LABELS or (head.pos == "PROPN" and head.lemma not in ROLES)
-        )
-    if token.dep == "prep":
-        return head.pos == "NOUN" and (
-            token.lemma in ("include", "like") or (token.lemma == "of" and head.lemma in PLACES)
-        )
+    if token.dep in ("compound", "nmod") and token.head == i + 1:
+        if i in tree.named and tree.named[i].type == "LOC":  # "a Norway company" is not Norway
+            return head.text in ("government", "team")
+        return head.text in LABELS or (head.pos == "PROPN" and head.lemma not in ROLES)
+    if token.dep == "prep" and head.pos == "NOUN":
+        return token.lemma in ("include", "like") or (token.lemma == "of" and head.lemma in PLACES)
     return token.dep == "pobj" and head.dep in PREPOSITIONS
 
 

@@ -1,10 +1,15 @@
 """Decides which candidates are kept, and names the step that drops each of the others."""
 
+import re
+
 from relmap_extractor.core import heuristics
 from relmap_extractor.core.candidates import Candidate
 from relmap_extractor.core.crf import Filter, Kind
+from relmap_extractor.core.sentences import Mention
 from relmap_extractor.core.tree import Tree
 
+BEING = frozenset({"in", "at", "from", "with", "behind", "on", "against", "near"})
+PARTY_TAG = re.compile(r"[RD]-[A-Z](?:\.[A-Z]\.?|[a-z]+\.)$")
 DATELINE_WORDS = 12
 DASHES = frozenset({"-", "--", "–", "—", ":"})
 
@@ -18,9 +23,23 @@ def screen(kind: Kind, candidate: Candidate) -> str | None:
         return heuristics.reject(candidate)
     if candidate.e1.name.casefold() == candidate.e2.name.casefold():
         return "same_name"
-    if _crosses_dateline(candidate):
-        return "dateline"
-    return "no_predicate" if candidate.link is None else None
+    if _crosses_dateline(candidate) or _is_party_tag(candidate.tree, candidate.e1):
+        return "aside"
+    return None if _has_predicate(candidate) else "no_predicate"
+
+
+def _has_predicate(candidate: Candidate) -> bool:
+    """A bare "is" names no relation; "is in" and "is behind" do."""
+    tree, link = candidate.tree, candidate.link
+    if link is None or tree.tokens[link.key].lemma != "be":
+        return link is not None
+    return link.preposition is not None and tree.word(link.preposition) in BEING
+
+
+def _is_party_tag(tree: Tree, name: Mention) -> bool:
+    """Whether a name only says whom a politician represents: "Lee, R-Ohio, said"."""
+    before = tree.word(name.first - 2) + tree.word(name.first - 1)
+    return before in ("r-", "d-") or PARTY_TAG.match(name.name) is not None
 
 
 def _crosses_dateline(candidate: Candidate) -> bool:

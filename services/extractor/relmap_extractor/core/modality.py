@@ -1,6 +1,7 @@
 """Whether a sentence asserts a relation, denies it, announces it or only entertains it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from relmap.schemas.relations import Modality
 from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
@@ -10,10 +11,12 @@ from relmap_extractor.core.words import (
     DENYING,
     DOUBTING,
     DOUBTING_MODIFIERS,
+    PRESUPPOSING,
     REALISING,
     SPEECH,
 )
 
+ADJUNCTS = frozenset({"after", "before", "since", "despite", "while", "by", "for", "until", "without"})
 MODIFIERS = ("amod", "advmod", "compound")
 
 
@@ -37,7 +40,7 @@ def modality(tree: Tree, key: int) -> Modality:
     """The weakest commitment that any word governing the key makes."""
     chain = list(_governors(tree, key))
     found = {own_modality(tree, i) for i in chain}
-    found.update(_granted(tree, below, above) for below, above in zip(chain, chain[1:], strict=False))
+    found.update(_granted(tree, below, above) for below, above in pairwise(chain))
     if "possible" in found or (tree.is_verb(chain[-1]) and _is_question(tree, chain[-1])):
         return "possible"
     return "announced" if "announced" in found else "actual"
@@ -46,9 +49,11 @@ def modality(tree: Tree, key: int) -> Modality:
 def _governors(tree: Tree, key: int) -> Iterator[int]:
     """The key, then each word whose complement it is: buy, plans, has in "has no plans to buy"."""
     line = tree.lineage(key)
-    for i, head in zip(line, line[1:], strict=False):
+    for i, head in pairwise(line):
         token, above = tree.tokens[i], tree.tokens[head]
         yield i
+        if above.lemma in PRESUPPOSING:
+            return
         if token.dep == "conj":
             if tree.child(i, SUBJECTS | {"aux", "auxpass"}) is not None or not _shares_scope(tree, i, head):
                 return
@@ -61,7 +66,7 @@ def _governors(tree: Tree, key: int) -> Iterator[int]:
             if above.lemma not in DOUBTING | DENYING | ANNOUNCING and not _is_infinitive(tree, i):
                 return
         elif token.dep in PREPOSITIONS:
-            if token.lemma in ("after", "before", "since", "despite", "while", "by", "for", "without"):
+            if token.lemma in ADJUNCTS:
                 return
         elif token.dep not in ("xcomp", "pcomp", "pobj", "dobj", "attr", "acomp", "oprd"):
             return

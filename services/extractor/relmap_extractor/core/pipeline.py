@@ -15,7 +15,7 @@ from relmap_extractor.core.filtering import judge
 from relmap_extractor.core.sentences import ParsedSentence
 from relmap_extractor.core.tree import Tree
 
-STEPS = ("same_name", "dateline", "no_predicate", "reported_speech", "distance", "verbs", "crf", "repeat")
+STEPS = ("same_name", "aside", "no_predicate", "reported_speech", "distance", "verbs", "crf", "repeat")
 """Every value of `rejected_by`, in the order of the funnel."""
 
 

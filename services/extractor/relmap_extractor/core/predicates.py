@@ -9,6 +9,7 @@ from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
 from relmap_extractor.core.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, ROLES
 
 COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
+SPELT_OUT = {"sen": "senator", "rep": "representative", "gov": "governor"}
 
 
 @dataclass(slots=True)
@@ -43,15 +44,15 @@ def verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
     if len(prepositions) > 1 and tree.word(prepositions[-1] - 1) == "such":
         prepositions.pop()
     preposition = prepositions[-1] if prepositions else None
-    stem, particle = _unprefixed(tree, verb), _particle(tree, verb)
+    particle = _particle(tree, verb)
     noun = _complement(tree, verb, below, preposition)
     passive = _is_passive(tree, verb)
     lead = [i for i in prepositions[:1] if noun is None or i < noun]
-    is_light = noun is not None and particle is None and _is_light(tree, stem, noun, passive, bool(lead))
-    words = {None if is_light and tokens[stem].lemma == "be" else stem, particle, *lead, noun, preposition}
+    is_light = noun is not None and particle is None and _is_light(tree, verb, noun, passive, bool(lead))
+    words = {None if is_light and tokens[verb].lemma == "be" else verb, particle, *lead, noun, preposition}
     first = tokens[below[0]] if below else tokens[verb]
     return Link(
-        noun if is_light and noun is not None else stem,
+        noun if is_light and noun is not None else verb,
         sorted(i for i in words if i is not None),
         verb,
         preposition,
@@ -75,14 +76,6 @@ def _particle(tree: Tree, verb: int) -> int | None:
     if tree.tokens[verb].lemma == "take" and tree.word(verb + 1) in ("part", "place", "over"):
         return verb + 1
     return tree.child(verb, ("prt",))
-
-
-def _unprefixed(tree: Tree, verb: int) -> int:
-    """The stem of "co-founded", any of whose three tokens may stand as the verb in the tree."""
-    for hyphen in (verb, verb + 1):
-        if tree.word(hyphen) == "-" and tree.word(hyphen - 1) in ("co", "re") and tree.word(hyphen + 1):
-            return hyphen + 1
-    return verb
 
 
 def _complement(tree: Tree, verb: int, below: list[int], preposition: int | None) -> int | None:
@@ -118,19 +111,12 @@ def _is_passive(tree: Tree, verb: int) -> bool:
 def _noun_link(tree: Tree, inner: list[int], down: list[int]) -> Link | None:
     """With no verb on the path, the noun nearest to E2."""
     nouns = [i for i in inner if tree.is_noun(i) or tree.tokens[i].pos == "ADJ"]
-    prepositions = [i for i in down if tree.tokens[i].dep in PREPOSITIONS]
-    preposition = prepositions[-1] if prepositions else None
     if not nouns:
         return None
     key = nouns[-1]
-    words = [key] if preposition is None or preposition < key else [key, preposition]
-    return Link(
-        key,
-        words,
-        None,
-        preposition,
-        inverse=key < down[-1] and tree.tokens[down[-1]].dep == "appos" if down else False,
-    )
+    prepositions = [i for i in down if i > key and tree.tokens[i].dep in PREPOSITIONS][-1:]
+    names_it = bool(down) and tree.tokens[down[-1]].dep == "appos"
+    return Link(key, [key, *prepositions], preposition=next(iter(prepositions), None), inverse=names_it)
 
 
 def describe(tree: Tree, link: Link, e2: Mention) -> Predicate:
@@ -138,9 +124,10 @@ def describe(tree: Tree, link: Link, e2: Mention) -> Predicate:
     tokens = tree.tokens
     token = tokens[link.key]
     particle = _particle(tree, link.key) if link.key == link.verb else None
+    lemma = SPELT_OUT.get(token.lemma.rstrip("."), token.lemma)
     return Predicate(
-        key=token.lemma if particle is None else f"{token.lemma} {tokens[particle].lemma}",
-        phrase=" ".join(map(tree.word, link.words)).replace(" - ", "-"),
+        key=lemma if particle is None else f"{lemma} {tokens[particle].lemma}",
+        phrase=" ".join(map(tree.word, link.words)),
         start=token.start,
         end=token.end,
         preposition=None if link.preposition is None else tree.word(link.preposition),

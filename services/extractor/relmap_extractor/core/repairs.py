@@ -16,6 +16,7 @@ def repair(sentence: ParsedSentence) -> None:
         _plain_clause(sentence.tokens, *sentence.mentions[:2])
     for mention in sentence.mentions:
         _appointee(sentence.tokens, mention)
+        _possessor(sentence.tokens, mention)
 
 
 def _plain_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
@@ -57,6 +58,17 @@ def _appointee(tokens: list[Token], name: Mention) -> None:
         return
     if last.dep in ("compound", "nmod") and last.head > name.last and tokens[last.head].lemma in ROLES:
         _attach(tokens, name, verb, "dobj")
+
+
+def _possessor(tokens: list[Token], name: Mention) -> None:
+    """In "is Acme's treasurer", the name belongs to the noun and not to the verb."""
+    last, after = tokens[name.last], name.last + 1
+    if last.dep not in ("dobj", "attr") or after >= len(tokens) or tokens[after].tag != "POS":
+        return
+    for i in range(after + 1, min(after + 5, len(tokens))):
+        if tokens[i].pos == "NOUN" and tokens[i].head == last.head:
+            _attach(tokens, name, i, "poss")
+            return
 
 
 def _attach(tokens: list[Token], name: Mention, head: int, dep: str) -> None:

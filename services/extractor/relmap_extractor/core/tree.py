@@ -88,7 +88,7 @@ def _letter(token: Token) -> str:
     letter = LETTERS.get(token.tag, "X")
     if letter == "V" and token.dep in ("amod", "compound", "nmod"):
         return "J"
-    if letter == "V" and token.dep in ("nsubj", "appos", "pobj") and token.text in ROLES:  # head, coach
+    if letter == "V" and token.dep in ("nsubj", "appos", "pobj") and token.lemma in ROLES:  # head, coach
         return "N"
     if letter == "P" and token.dep == "mark":
         return "B"

@@ -6,24 +6,42 @@ C a conjunction, H an honorific and V a verb.
 """
 
 import re
+from dataclasses import replace
 
 from relmap_extractor.core.predicates import Link, verb_link
 from relmap_extractor.core.sentences import Mention
+from relmap_extractor.core.subjects import subject_of
 from relmap_extractor.core.tree import Tree
-from relmap_extractor.core.words import AFFILIATES, AMOUNTS, EVENTS, KINDS, OFFICES, QUANTITIES, ROLES, TIMES
+from relmap_extractor.core.words import (
+    AFFILIATES,
+    AMOUNTS,
+    COPULAS,
+    EVENTS,
+    KINDS,
+    MUTUAL,
+    OFFICES,
+    POSTS,
+    QUANTITIES,
+    RANKS,
+    ROLES,
+    TIMES,
+)
 
 MAX_WORDS = 16
 NOUN = r"(?P<title>(?:[NJ][NJ-]{0,6})?(?P<key>N)(?:-[JVP])?)"
-MORE = r"(?:,?CD?[NJ-]{0,4}N)?"  # "and chief executive"
+MORE = r"(?:,?C(?P<article>D)?[NJ-]{0,4}(?P<more>N))?"  # "and chief executive"
 FIELD = r"(?:P[NJ-]{0,3}N(?:C[NJ]{0,2}N)?)?"  # "of research"
 OBJECT = r"(?P<preposition>P)D?(?:E+-J)?[NJH-]{0,4}(?:(?:E+,)*E+,?CD?)?"
 
-TITLE = re.compile(rf"S?{NOUN}{MORE}{FIELD}(?:PE)?,?H?")
+TITLE = re.compile(rf"(?:S|,W)?{NOUN}{MORE}{FIELD}(?:PE)?,?H?(?P<list>(?:E+,)*E+,?CH?)?")
+TITLE_IS = re.compile(rf"(?:S|,W){NOUN}M?J?(?P<verb>V)J?H?")
 APPOSITION = re.compile(rf",(?:J,)?J?D?(?:E+-?)?{NOUN}{MORE}{FIELD}{OBJECT}")
 EVENT = re.compile(rf"S?{NOUN}{OBJECT}")
 PARTICIPLE = re.compile(r"-?(?P<key>[VJN])(?:[NJ-]{0,4}N,?|J{0,2})H?")
 DESCRIPTION = re.compile(r",(?:J,)?D?J{0,2}")
 TITLE_AFTER = re.compile(rf"S?{NOUN}{MORE}{FIELD}(?:[,.QW]|$)")
+PREDICATIVE = re.compile(r"(?:,W)?[MJV]{0,3}VJ?D?J{0,2}")
+TITLE_AFTER_VERB = re.compile(rf"S?{NOUN}(?![NS-])")
 NOUN_BEFORE = re.compile(rf"{NOUN}{MORE}(?P<preposition>P)D?[NJ-]{{0,3}}$")
 NEXT_NAME = re.compile(r"[PC]D?[NJH-]{0,3}")
 
@@ -55,6 +73,9 @@ def _noun_between(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
         return _link(tree, match, "title", inverse=True)
     if not _ends_phrase(tree, e2):
         return None
+    match = TITLE_IS.fullmatch(*mid)
+    if match and tree.tokens[match.start("verb")].lemma == "be" and _is_listed(tree, _key(tree, match), e2):
+        return replace(_link(tree, match, "title", inverse=True), verb=match.start("verb"))
     match = APPOSITION.fullmatch(*mid)
     if match and _preposition(tree, match) in TIES and _describes(tree, _key(tree, match), e1):
         return _link(tree, match, "apposition")
@@ -65,7 +86,10 @@ def _noun_between(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
 
 
 def _word_after(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
-    """As in: Lee, Acme's chairman; Acme, an Oslo-based bank; Acme's Borg unit; Borg, which Acme bought."""
+    """As in: Lee, Acme's chairman; Acme, an Oslo-based bank; Acme's Borg unit; the Acme-Borg merger.
+
+    Also "Borg, which Acme bought", and "Lee is Acme's chairman", whose verb says nothing, and whose E2 looks like a mere possessor.
+    """
     mid, after = tree.shape[e1.last + 1 : e2.first], e2.last + 1
     if DESCRIPTION.fullmatch(mid):
         if tree.word(after) == "-":
@@ -73,14 +97,21 @@ def _word_after(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
         match = TITLE_AFTER.match(tree.shape, after)
         if match and _is_listed(tree, _key(tree, match), e1):
             return _link(tree, match, "description")
+    elif PREDICATIVE.fullmatch(mid):
+        verb = e1.last + 1 + mid.rindex("V")
+        match = TITLE_AFTER_VERB.match(tree.shape, after)
+        if match and tree.tokens[verb].lemma in COPULAS and _is_listed(tree, _key(tree, match), e1):
+            subject = subject_of(tree, verb)[0]
+            if subject is not None and tree.phrase_head(subject) == tree.phrase_head(tree.head_of(e1)):
+                return replace(_link(tree, match, "description"), verb=verb)
+    elif mid == "-" and tree.is_noun(after) and tree.tokens[after].lemma in MUTUAL:
+        return Link(after, [after], rule="parties")
     elif mid == "S" and e2.type == "ORG" and _is_listed(tree, after, e2):
         return Link(after, [after], inverse=True, rule="possession")
     elif mid in (",W", ",WD", ",WH"):
         relative, name = tree.tokens[e1.last + 2], tree.tokens[e2.last]
         if (relative.dep, name.dep, relative.head) == ("dobj", "nsubj", name.head):
-            link = verb_link(tree, name.head, [e2.last])
-            link.rule = "relative"
-            return link
+            return replace(verb_link(tree, name.head, [e2.last]), rule="relative")
     return None
 
 
@@ -153,6 +184,13 @@ def _is_title(tree: Tree, match: re.Match[str], name: Mention) -> bool:
     key = _key(tree, match)
     if tree.word(key + 1) == "-" and tree.word(key + 2) not in SUFFIXES:  # "state-owned Acme"
         return False
+    if match["list"] and not tree.word(key).endswith("s"):  # "Acme founders Lee and Kim"
+        return False
+    if match[0].startswith(",W") and tree.word(match.start() + 1) != "whose":
+        return False
+    is_set_off = tree.shape[name.last + 1 : name.last + 2] in ",."
+    if match[0].endswith((",", ",H")) and not (is_set_off or _is_listed(tree, key, name)):
+        return False
     if name.type == "PER":
         return _describes(tree, key, name)
     lemma = tree.tokens[key].lemma
@@ -170,6 +208,9 @@ def _is_event(tree: Tree, noun: int, e1: Mention) -> bool:
 def _key(tree: Tree, match: re.Match[str]) -> int:
     """The title's last noun, unless the one before says more: director general, parent company."""
     key = match.start("key")
+    # In "his wife and the head of Acme", only the second noun reaches Acme.
+    if match.groupdict().get("more") and (match["article"] or tree.tokens[key].lemma not in POSTS):
+        return match.start("more")
     before = key - 2 if tree.word(key - 1) == "-" else key - 1
     if before < match.start("title"):
         return key
@@ -183,13 +224,23 @@ def _key(tree: Tree, match: re.Match[str]) -> int:
     return before if is_suffix or is_vague else key
 
 
+def _is_compound(tree: Tree, i: int) -> bool:
+    return tree.is_noun(i) and tree.tokens[i].lemma not in TIMES | AMOUNTS
+
+
 def _preposition(tree: Tree, match: re.Match[str]) -> str:
     return tree.word(match.start("preposition"))
 
 
 def _link(tree: Tree, match: re.Match[str], rule: str, inverse: bool = False) -> Link:
-    words = list(range(*match.span("title")))
+    key = _key(tree, match)
+    title = range(*match.span("title"))
+    words = (
+        [i for i in title if i == key or tree.word(i) in RANKS or _is_compound(tree, i)]
+        if key in title
+        else [key]
+    )
     preposition = match.start("preposition") if "preposition" in match.re.groupindex else None
     if preposition is not None:
         words.append(preposition)
-    return Link(_key(tree, match), words, preposition=preposition, inverse=inverse, rule=rule)
+    return Link(key, words, preposition=preposition, inverse=inverse, rule=rule)

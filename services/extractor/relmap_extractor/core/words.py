@@ -24,8 +24,8 @@ AMOUNTS = _words("amount billion cent dlr dlrs dollar euro million mln money pct
 
 # What a word makes of the clause that completes it.
 ANNOUNCING = _words("""
-    agree agreement plan intend intent intention decide decision promise vow pledge announce prepare schedule
-    set due go about poise ready deal contract commit slate accord pact approve approval vote
+    agree agreement plan intend intent intention decide decision promise vow pledge announce prepare
+    schedule set due go about poise ready deal contract commit slate accord pact approve approval vote
 """)
 DOUBTING = _words("""
     try attempt seek hope want wish aim consider mull weigh think believe suspect rumor rumour speculation
@@ -35,8 +35,9 @@ DOUBTING = _words("""
 DENYING = _words("fail refuse decline deny reject avoid neglect unable cancel abandon scrap prevent bar")
 REALISING = _words("""
     manage begin start continue help come return use force happen proceed able first last only get move
-    choose opt become keep finish complete
+    choose opt become keep finish complete dare pleased happy
 """)
+PRESUPPOSING = _words("regret remember recall glad proud thrilled delighted sorry surprised")
 ANNOUNCING_MODIFIERS = _words("planned agreed upcoming forthcoming pending impending incoming scheduled")
 DOUBTING_MODIFIERS = _words("""
     possibly perhaps maybe probably reportedly allegedly potentially supposedly possible potential proposed
@@ -45,40 +46,43 @@ DOUBTING_MODIFIERS = _words("""
 
 # Nouns that name a person by a post or a tie to someone else.
 ROLES = _words("""
-    accountant activist actor actress administrator adviser advisor agent aide ally alumnus ambassador analyst
-    anchor appointee archbishop architect assistant associate athlete attorney aunt author backer banker
-    bishop boss boyfriend broker brother candidate captain ceo cfo chair chairman chairperson chairwoman
-    challenger chancellor chief citizen coach cofounder colleague columnist commander commentator commissioner
-    confidant congressman congresswoman consultant contributor controller coo coordinator correspondent
-    councillor councilman counsel counselor cousin creator critic cto curator daughter dealer dean defender
-    delegate deputy designer dictator diplomat director donor driver economist editor emperor employee engineer
-    envoy executive expert father fellow fiance fiancee flanker forward founder friend girlfriend goalkeeper
-    gov gov. governor graduate granddaughter grandfather grandmother grandson head heir hooker host husband
-    inspector investigator investor journalist judge justice keeper king lawmaker lawyer leader lecturer
-    legislator lobbyist manager mayor member mentor midfielder minister mother mp native negotiator nephew niece
-    nominee officer official opponent owner partner pastor pilot pitcher player pollster predecessor premier
-    presenter president prince princess principal producer professor prosecutor publisher quarterback queen
-    regulator rep rep. reporter representative researcher resident rival scholar scientist secretary sen sen.
-    senator shareholder sheriff sibling singer sister skipper son speaker specialist spokesman spokesperson
-    spokeswoman spouse staffer star strategist striker student successor superintendent supervisor supporter
-    teacher teammate trader trainer treasurer trustee uncle veteran vp whip widow widower wife winger writer
+    accountant activist actor actress administrator adviser advisor agent aide ally alumnus ambassador
+    analyst anchor appointee archbishop architect assistant associate athlete attorney aunt author backer
+    banker bishop boss boyfriend broker brother candidate captain ceo cfo chair chairman chairperson
+    chairwoman challenger chancellor chief citizen coach cofounder colleague columnist commander commentator
+    commissioner confidant congressman congresswoman consultant contributor controller coo coordinator
+    correspondent councillor councilman counsel counselor cousin creator critic cto curator daughter dealer
+    dean defender delegate deputy designer dictator diplomat director donor driver economist editor emperor
+    employee engineer envoy executive expert father fellow fiance fiancee flanker forward founder friend
+    girlfriend goalkeeper gov gov. governor graduate granddaughter grandfather grandmother grandson head
+    heir hooker host husband inspector investigator investor journalist judge justice keeper king lawmaker
+    lawyer leader lecturer legislator lobbyist manager mayor member mentor midfielder minister mother mp
+    native negotiator nephew niece nominee officer official opponent owner partner pastor pilot pitcher
+    player pollster predecessor premier presenter president prince princess principal producer professor
+    prosecutor publisher quarterback queen regulator rep rep. reporter representative researcher resident
+    rival scholar scientist secretary sen sen. senator shareholder sheriff sibling singer sister skipper son
+    speaker specialist spokesman spokesperson spokeswoman spouse staffer star strategist striker student
+    successor superintendent supervisor supporter teacher teammate trader trainer treasurer trustee uncle
+    veteran vp whip widow widower wife winger writer
 """)
 OFFICES = _words("""
-    archbishop bishop chancellor congressman congresswoman emperor gov gov. governor king mayor minister premier
-    president prince princess queen rep rep. representative sen sen. senator sheriff
+    archbishop bishop chancellor congressman congresswoman emperor gov gov. governor king mayor minister
+    premier president prince princess queen rep rep. representative sen sen. senator sheriff
 """)
 # Nouns that tie one organisation or place to another.
 AFFILIATES = _words("""
-    affiliate ally arm branch brand capital client competitor customer distributor division franchisee investor
-    member offshoot operator owner parent part partner predecessor province publisher rival shareholder spinoff
-    sponsor subsidiary suburb successor supplier unit venture
+    affiliate ally arm branch brand capital client competitor customer distributor division franchisee
+    investor member offshoot operator owner parent part partner predecessor province publisher rival
+    shareholder spinoff sponsor subsidiary suburb successor supplier unit venture
 """)
+POSTS = ROLES | AFFILIATES
 # Nouns that only say what kind of thing a name is.
 KINDS = _words("""
-    agency airline association automaker bank broadcaster builder business capital carmaker carrier chain concern
-    charity city club company conglomerate consortium consultancy corporation county developer firm fund giant
-    group institute insurer island lender magazine maker manufacturer network newspaper operator organisation
-    organization party producer provider region retailer startup state team town university utility village
+    agency airline association automaker bank broadcaster builder business capital carmaker carrier chain
+    concern charity city club company conglomerate consortium consultancy corporation county developer firm
+    fund giant group institute insurer island lender magazine maker manufacturer network newspaper operator
+    organisation organization party producer provider region retailer startup state team town university
+    utility village
 """)
 # Nouns that leave a name as the participant: "told the Acme website", "the city of Oslo".
 LABELS = _words("""
@@ -88,16 +92,22 @@ LABELS = _words("""
 PLACES = _words("capital city country county firm island province region republic state suburb town village")
 # Nouns for something that one party does to, or has with, another.
 EVENTS = _words("""
-    accord acquisition agreement aid alliance annexation appeal appearance appointment approval arrest arrival
-    assault attack backing ban battle bid blockade boycott buyout call campaign case challenge claim clash
-    collaboration complaint condemnation conflict contract conversation cooperation criticism deal debate
-    debt defeat departure dismissal dispute divorce donation endorsement entry exit expansion export feud
-    fight firing friendship hiring holding import inquiry interest interview invasion investigation investment
-    killing lawsuit letter link loan loss marriage meeting membership merger move murder negotiation nomination
-    occupation offer opposition ownership pact pardon partnership payment praise probe purchase pursuit raid
-    relationship rescue resignation return rivalry row sacking sale sanction settlement shareholding
-    sponsorship stake statement strike suit summit support takeover talk tariff testimony tie tour transfer treaty trip
-    venture victory visit war win withdrawal
+    accord acquisition agreement aid alliance annexation appeal appearance appointment approval arrest
+    arrival assault attack backing ban battle bid blockade boycott buyout call campaign case challenge claim
+    clash collaboration complaint condemnation conflict contract conversation cooperation criticism deal
+    debate debt defeat departure dismissal dispute divorce donation endorsement entry exit expansion export
+    feud fight firing friendship hiring holding import inquiry interest interview invasion investigation
+    investment killing lawsuit letter link loan loss marriage meeting membership merger move murder
+    negotiation nomination occupation offer opposition ownership pact pardon partnership payment praise
+    probe purchase pursuit raid relationship rescue resignation return rivalry row sacking sale sanction
+    settlement shareholding sponsorship stake statement strike suit summit support takeover talk tariff
+    testimony tie tour transfer treaty trip venture victory visit war win withdrawal
+""")
+MUTUAL = _words("accord agreement alliance deal dispute merger pact partnership summit talk treaty war")
+# Words that are part of a title, and not a remark on its holder.
+RANKS = _words("""
+    acting assistant chief deputy elect emeritus executive financial foreign former general interim managing
+    operating presidential prime senior technical vice
 """)
 TIMES = _words("""
     afternoon day evening month morning night season time today tomorrow tonight week weekend year yesterday
