@@ -8,7 +8,7 @@ from relmap.schemas.relations import Entity, Predicate, Relation, Sentence
 from relmap_clusterer.core import facts
 from relmap_clusterer.core.fact_map import FactMap, Window
 from relmap_clusterer.core.naming import describe
-from relmap_clusterer.core.tabulation import best_first, tabulate
+from relmap_clusterer.core.tabulation import tabulate
 
 KEYS = {
     "bought": "buy",
@@ -43,13 +43,10 @@ def claim(first, phrase, second, post="", pre="", document="d", date=None, added
         post=post,
         mid_lemmas=phrase.split(),
         predicate=Predicate(
-            key=KEYS.get(word, word),
+            **{"key": KEYS.get(word, word), "inverse": inverse, "passive": inverse} | predicate,
             phrase=phrase,
             start=0,
             end=1,
-            inverse=inverse,
-            passive=inverse,
-            **predicate,
         ),
     )
 
@@ -65,9 +62,9 @@ def partition(relations, families=FAMILIES):
 
 
 def make_map(relations, rules=(), previous=None, families=FAMILIES):
-    relations = best_first(relations)
     mentions = tabulate(relations, partition(relations, families), previous and previous.mentions)
-    return FactMap(mentions, lambda rows: [relations[row] for row in rows], rules)
+    ordered = mentions.in_order(relations)
+    return FactMap(mentions, lambda rows: [ordered[row] for row in rows], rules)
 
 
 def answers(fact_map, **query):

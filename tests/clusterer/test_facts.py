@@ -44,6 +44,21 @@ def test_a_word_finds_its_family_and_turns_passives_round():
     assert pairs(MAP, subject="Oren Dask", relation="buy") == {("Oren Dask", "Borg")}
 
 
+@pytest.mark.parametrize(
+    ("phrase", "grammar", "label"),
+    [
+        ("chairman", {"nominal": True, "inverse": True}, "chairman of"),
+        ("takeover by", {"nominal": True, "preposition": "by"}, "takeover of"),
+        ("owned by", {"preposition": "by"}, "owned"),
+        ("based", {"passive": True, "inverse": True}, "based in"),
+    ],
+)
+def test_a_turned_fact_reads_from_subject_to_object(phrase, grammar, label):
+    forward = claim("Ash", "based in", "Oslo/LOC", passive=True, preposition="in")
+    [fact] = answers(make_map([forward, claim("Borg", phrase, "Varra", **grammar)]), object="Borg")
+    assert (fact.subject.name, fact.relation) == ("Varra", label)
+
+
 def test_a_passive_question_is_turned_round_too():
     assert pairs(MAP, subject="Tarnwick", relation="acquired by") == {("Quillon", "Tarnwick")}
 
@@ -164,6 +179,7 @@ def test_pages_of_answers_equal_a_plain_count(relations, day, limit):
     while cursor:
         page = facts.answer(fact_map, FactQuery(since=since), Window(int(cursor), limit))
         found, cursor = found + page.items, page.next_cursor
+    assert found == answers(make_map(relations[::-1]), since=since)
     assert [fact.support for fact in found] == sorted(map(len, stories.values()), reverse=True)
     assert {(f.subject.name, f.object.name, f.relation == "sued"): f.support for f in found} == {
         fact: len(told) for fact, told in stories.items()

@@ -138,6 +138,13 @@ def test_a_type_keeps_its_id_and_name_when_another_wording_overtakes():
     assert (largest.id, largest.name, largest.size) == (type_id(FIRST, "bought"), "bought", 7)
 
 
+def test_a_type_outgrows_a_name_that_has_become_rare():
+    first = [claim("Borg", "bought up", "Varra")]
+    later = first + [claim("Borg", f"bought {n % 10}", f"Firm {n}") for n in range(30)]
+    [heir] = inherit(partition(later), make_map(first).mentions).clusters
+    assert (heir.id, heir.name) == (type_id(first, "bought up"), "bought 0")
+
+
 labellings = st.lists(st.tuples(st.sampled_from(["bought", "sued"]), st.integers(0, 3), st.integers(0, 3)))
 
 

@@ -14,7 +14,7 @@ from relmap.service.database import lock, now
 from relmap.service.jobs import JobKind
 from relmap.service.tasks import Task
 from relmap_clusterer.core import lineage, pipeline
-from relmap_clusterer.core.tabulation import best_first, tabulate
+from relmap_clusterer.core.tabulation import tabulate
 from relmap_clusterer.store import clusterings
 
 
@@ -56,8 +56,7 @@ def _cluster(task: Task) -> None:
                 task.progress("reading", len(relations), export.total)
 
     partition = pipeline.cluster(relations, options, task.context.settings, task.progress)
-    relations = best_first(relation for relation in relations if relation.id in partition.assignments)
-    draft.relations, draft.clusters = len(relations), len(partition.clusters)
+    draft.relations, draft.clusters = len(partition.assignments), len(partition.clusters)
     task.progress("storing", 0, None)
     while True:
         with suppress(_OvertakenError):

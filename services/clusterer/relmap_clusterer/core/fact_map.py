@@ -12,7 +12,7 @@ from relmap.schemas.relations import Relation
 from relmap_clusterer.core.edits import Edited, Rule
 from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
 from relmap_clusterer.core.naming import Partition
-from relmap_clusterer.core.tabulation import best_first, tabulate
+from relmap_clusterer.core.tabulation import tabulate
 
 Fetch = Callable[[Sequence[int]], list[Relation]]
 """Gives the relations of these rows."""
@@ -51,10 +51,11 @@ class FactMap:
         self.visible: Flags = ~edited.hidden & ~np.isin(self.fact, wrong)
 
     @classmethod
-    def of(cls, relations: Iterable[Relation], partition: Partition) -> Self:
+    def of(cls, relations: Sequence[Relation], partition: Partition) -> Self:
         """The map of a clustering that is held in memory."""
-        ordered = best_first(relation for relation in relations if relation.id in partition.assignments)
-        return cls(tabulate(ordered, partition), lambda rows: [ordered[row] for row in rows])
+        mentions = tabulate(relations, partition)
+        ordered = mentions.in_order(relations)
+        return cls(mentions, lambda rows: [ordered[row] for row in rows])
 
     @functools.cached_property
     def new(self) -> Flags:

@@ -83,10 +83,12 @@ def support(fact_map: FactMap, rows: Numbers) -> Numbers:
 
 def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: int) -> list[Fact]:
     """These facts, as far as these rows tell them."""
-    mentions, wanted = fact_map.mentions, np.zeros(len(fact_map.fact), bool)
+    mentions, edited, wanted = fact_map.mentions, fact_map.edited, np.zeros(len(fact_map.fact), bool)
     wanted[facts] = True
     rows = rows[wanted[fact_map.fact[rows]]]
-    rows = rows[np.argsort(mentions.modality[rows], kind="stable")]
+    rows = rows[
+        np.lexsort((mentions.inverse[rows], mentions.modality[rows]))
+    ]  # the firmest and plainest first
     columns = (
         fact_map.fact,
         fact_map.story,
@@ -103,18 +105,19 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
     relations = dict(zip(shown, fact_map.fetch(shown), strict=True))
 
     def make(fact: int) -> Fact:
-        forward = [mention for mention in told[fact] if not mention.inverse]
-        kind = _commonest([mention.type for mention in forward or told[fact]])
-        label = mentions.texts[_commonest([mention.label for mention in forward or told[fact]])]
-        type_name = fact_map.edited.type_names[kind]
+        kind = _commonest([mention.type for mention in told[fact]])
+        label = mentions.texts[_commonest([mention.label for mention in told[fact]])]
+        # A user's name for a type replaces the wording, unless the type runs from object to subject.
+        renamed = [m.type for m in told[fact] if m.type in edited.renamed and not m.inverse]
+        kind = _commonest(renamed) if renamed else kind
         days = [mention.day for mention in told[fact] if mention.day]
         return Fact(
             id=mentions.ids[evidence[fact][0]],
             subject=fact_map.named(fact_map.subject[fact]),
-            relation=type_name if forward and kind in fact_map.edited.renamed else label,
+            relation=edited.type_names[kind] if renamed else label,
             object=fact_map.named(fact_map.object[fact]),
             type_id=mentions.type_ids[kind],
-            type_name=type_name,
+            type_name=edited.type_names[kind],
             negated=bool(mentions.negated[fact]),
             modality=MODALITIES[told[fact][0].modality],
             support=len(evidence[fact]),

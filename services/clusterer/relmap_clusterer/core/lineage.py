@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import count
 
+from relmap.schemas.clusterings import Cluster
 from relmap_clusterer.core.mentions import Mentions
 from relmap_clusterer.core.naming import Partition
 
@@ -19,7 +20,8 @@ def inherit(partition: Partition, previous: Mentions) -> Partition:
     for cluster in partition.clusters:
         new_id, name = cluster.id, cluster.name
         if (old := heirs.get(cluster.id)) is not None:
-            new_id, name = previous.type_ids[old], previous.type_names[old]
+            new_id = previous.type_ids[old]
+            name = name if _has_outgrown(cluster, previous.type_names[old]) else previous.type_names[old]
         elif new_id in inherited:
             new_id = next(free for n in count(2) if (free := f"{cluster.id}~{n}") not in taken)
             taken.add(new_id)
@@ -28,6 +30,11 @@ def inherit(partition: Partition, previous: Mentions) -> Partition:
     return Partition(
         clusters, {relation: ids[cluster] for relation, cluster in partition.assignments.items()}
     )
+
+
+def _has_outgrown(cluster: Cluster, name: str) -> bool:
+    """Whether the name, taken perhaps from a type's first mention, is now none of its main wordings."""
+    return cluster.wordings[0].count > 2 and all(wording.text != name for wording in cluster.wordings)
 
 
 def _heirs(partition: Partition, previous: Mentions) -> dict[str, int]:

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from itertools import count
 from typing import Any, Self, get_args
@@ -12,7 +13,7 @@ from typing import Any, Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from relmap.schemas.relations import Modality
+from relmap.schemas.relations import Modality, Relation
 
 Numbers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
@@ -44,6 +45,7 @@ class Mentions:
     texts: list[str]
 
     ids: list[str]
+    """The most confident first, so that the earliest row of any group is its best example."""
     cluster: Numbers
     subject: Numbers
     """An alias."""
@@ -111,6 +113,11 @@ class Mentions:
 
     def aliases_keyed(self, key: str) -> Numbers:
         return self.aliases_with(f"\t {key} \n")
+
+    def in_order(self, relations: Iterable[Relation]) -> list[Relation]:
+        """The relation of each row."""
+        by_id = {relation.id: relation for relation in relations}
+        return [by_id[id_] for id_ in self.ids]
 
     def to_bytes(self) -> bytes:
         values = {field.name: getattr(self, field.name) for field in fields(self)}

@@ -103,6 +103,6 @@ def _summary(fact_map: FactMap, number: int, wordings: int = 5) -> RelationType:
 
 
 def _most_common(values: Numbers, limit: int) -> list[tuple[int, int]]:
-    distinct, counts = np.unique(values, return_counts=True)
-    top = np.argsort(-counts, kind="stable")[:limit]
+    distinct, first, counts = np.unique(values, return_index=True, return_counts=True)
+    top = np.lexsort((first, -counts))[:limit]
     return list(zip(distinct[top].tolist(), counts[top].tolist(), strict=True))

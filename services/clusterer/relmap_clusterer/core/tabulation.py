@@ -6,8 +6,10 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from relmap.schemas.base import Item
 from relmap.schemas.relations import Entity, Predicate, Relation
@@ -16,20 +18,15 @@ from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
 from relmap_clusterer.core.naming import ADJACENT, MAX_WORDING, Partition
 
 _ABSENT = len(MODALITIES)
-_DATELINE = re.compile(r"^.{0,60}?(?:\)\s*[-–—:]+|[A-Z]{3}\W* [-–—]+) ")
+_DATELINE = re.compile(r".{0,60}?(?:\)\s*[-–—:]+|[A-Z]{3}\W* [-–—]+) ")
 _NOT_WORDS = (string.punctuation + string.whitespace).encode()
 
 
-def best_first(relations: Iterable[Relation]) -> list[Relation]:
-    """The order of the rows, which makes the earliest row of any group its best example."""
-    return sorted(relations, key=lambda r: (r.rejected_by is not None, -(r.confidence or 0), r.id))
-
-
 def tabulate(
-    relations: Sequence[Relation], partition: Partition, previous: Mentions | None = None
+    relations: Iterable[Relation], partition: Partition, previous: Mentions | None = None
 ) -> Mentions:
-    """The columns of clustered relations, noting what the `previous` map had."""
-    clusters, ids = partition.clusters, [relation.id for relation in relations]
+    """The columns of the relations that were clustered, noting what the `previous` map had."""
+    relations, clusters = [r for r in relations if r.id in partition.assignments], partition.clusters
     predicates = [r.predicate or _stand_in(r) for r in relations]
     subjects = [r.e2 if p.inverse else r.e1 for r, p in zip(relations, predicates, strict=True)]
     objects = [r.e1 if p.inverse else r.e2 for r, p in zip(relations, predicates, strict=True)]
@@ -42,9 +39,17 @@ def tabulate(
     entities = _numbered(sorted(sizes, key=lambda entity: (-sizes[entity], entity)))
     texts: dict[str, int] = defaultdict(count().__next__)
 
-    cluster = _column(types[partition.assignments[id_]] for id_ in ids)
-    modality = _column(MODALITIES.index(p.modality) for p in predicates)
-    claim = np.fromiter(map(_claim, subjects, predicates, objects), np.int64)
+    # Relations are read in the order in which they lie in memory, which is twice as fast, and sorted after.
+    merits = [(r.rejected_by is not None, -(r.confidence or 0), r.id) for r in relations]
+    order = _column(sorted(range(len(merits)), key=merits.__getitem__))
+
+    def rows(values: Iterable[int], dtype: type = np.int32) -> NDArray[Any]:
+        return np.fromiter(values, dtype)[order]
+
+    ids = [merits[row][-1] for row in order.tolist()]
+    cluster = rows(types[partition.assignments[r.id]] for r in relations)
+    modality = rows(MODALITIES.index(p.modality) for p in predicates)
+    claim = rows(map(_claim, subjects, predicates, objects), np.int64)
     return Mentions(
         type_ids=list(types),
         type_names=[c.name for c in clusters],
@@ -60,20 +65,20 @@ def tabulate(
         alias_entity=_column(entities[usual[alias]] for alias in aliases),
         ids=ids,
         cluster=cluster,
-        subject=_column(aliases[entity.name, entity.type] for entity in subjects),
-        object=_column(aliases[entity.name, entity.type] for entity in objects),
-        key=_column(texts[p.key] for p in predicates),
-        phrase=_column(texts[p.phrase.lower()] for p in predicates),
-        label=_column(texts[label] for label in _labels(predicates)),
-        pattern=_column(texts[pattern] for pattern in map(_pattern, relations, predicates)),
-        inverse=np.array([p.inverse for p in predicates], bool),
-        negated=np.array([p.negated for p in predicates], bool),
+        subject=rows(aliases[entity.name, entity.type] for entity in subjects),
+        object=rows(aliases[entity.name, entity.type] for entity in objects),
+        key=rows(texts[p.key] for p in predicates),
+        phrase=rows(texts[p.phrase.lower()] for p in predicates),
+        label=rows(texts[label] for label in _labels(predicates)),
+        pattern=rows(texts[pattern] for pattern in map(_pattern, relations, predicates)),
+        inverse=rows((p.inverse for p in predicates), bool),
+        negated=rows((p.negated for p in predicates), bool),
         modality=modality,
         modality_before=_modality_before(claim, previous) if previous else modality,
-        day=_column(day.toordinal() if (day := r.date or r.added_at) else 0 for r in relations),
-        dated=np.array([r.date is not None for r in relations], bool),
+        day=rows(day.toordinal() if (day := r.date or r.added_at) else 0 for r in relations),
+        dated=rows((r.date is not None for r in relations), bool),
         claim=claim,
-        story=np.fromiter((_story(r.sentence.text) for r in relations), np.int64),
+        story=rows((_story(r.sentence.text) for r in relations), np.int64),
         texts=list(texts),  # last, as the columns above fill it
     )
 
@@ -111,13 +116,15 @@ def _labels(predicates: Sequence[Predicate]) -> Iterator[str]:
     )
     commonest = {use[:3]: use[3] for use in sorted(uses, key=lambda use: (uses[use], use))}
     for p in predicates:
-        phrase, by, _ = f"{p.phrase.lower()} ".partition(" by ")
-        if not p.inverse:
-            yield p.phrase.lower()
-        elif p.nominal:
-            yield f"{phrase.strip().removesuffix(f' {p.preposition}')} of"
+        phrase = p.phrase.lower()
+        if p.nominal and (p.inverse or not p.preposition):
+            yield f"{phrase.removesuffix(f' {p.preposition}')} of"
+        elif p.inverse and " by" in phrase:
+            yield commonest.get((p.key, False, False), phrase.partition(" by")[0])
+        elif p.inverse or (p.passive and not p.preposition):
+            yield commonest.get((p.key, True, True), phrase)
         else:
-            yield commonest.get((p.key, not by, not by), phrase.strip())
+            yield phrase
 
 
 def _modality_before(claim: Numbers, previous: Mentions) -> Numbers:
@@ -136,7 +143,9 @@ def _new_types(type_ids: list[str], cluster: Numbers, ids: list[str], previous: 
 
 
 def _story(sentence: str) -> int:
-    return _hash(_DATELINE.sub("", sentence).encode("ascii", "ignore").lower().translate(None, _NOT_WORDS))
+    if dateline := _DATELINE.match(sentence):
+        sentence = sentence[dateline.end() :]
+    return _hash(sentence.encode("ascii", "ignore").lower().translate(None, _NOT_WORDS))
 
 
 def _hash(data: bytes) -> int:

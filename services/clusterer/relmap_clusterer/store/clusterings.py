@@ -25,7 +25,10 @@ def pack(
 ) -> list[dict[str, Any]]:
     """The blocks of a snapshot, made before the write so that the write is short."""
     rows = [{"kind": "mentions", "number": 0, "content": mentions.to_bytes()}]
-    records: dict[Kind, Sequence[BaseModel]] = {"relations": relations, "clusters": clusters}
+    records: dict[Kind, Sequence[BaseModel]] = {
+        "relations": mentions.in_order(relations),
+        "clusters": clusters,
+    }
     for kind in records:
         for number, block in enumerate(batches(records[kind], BLOCK_RECORDS)):
             content = zlib.compress(b"\n".join(map(to_json, block)), level=1)
