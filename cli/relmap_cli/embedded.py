@@ -6,7 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -77,6 +77,12 @@ def serving(ports: Mapping[str, int], host: str, settings: Settings) -> Iterator
         while not all(server.started or not thread.is_alive() for server, thread in servers.items()):
             time.sleep(0.005)
         yield settings
+
+
+def wait_for_interrupt() -> None:
+    with suppress(KeyboardInterrupt):
+        while True:
+            time.sleep(0.2)  # a signal that lands on another thread would not end a longer wait
 
 
 def _listen(host: str, port: int) -> socket.socket:

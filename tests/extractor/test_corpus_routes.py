@@ -201,7 +201,8 @@ def test_a_sentence_of_500_names_is_skipped_and_counted(extractor, name):
     job = add(
         extractor, name, [{"id": "list", "text": ", ".join(names) + " met.", "entities": entities}, NEWS[0]]
     )
-    assert (job.documents.skipped_sentences, job.skipped[0].source) == (1, "list")
+    assert job.documents.skipped_sentences == len(job.skipped)
+    assert {(skip.source, "names" in skip.reason) for skip in job.skipped} == {("list", True)}
     assert extractor.corpus(name).relations == 1
 
 

@@ -62,7 +62,7 @@ def test_a_stopped_server_leaves_no_process_and_resumes_its_job(server, extracto
         server.signal(signal.SIGINT)
     else:
         server.process.kill()
-    assert server.process.wait() == (0 if how == "Ctrl-C" else -signal.SIGKILL)
+    assert server.process.wait(60) == (0 if how == "Ctrl-C" else -signal.SIGKILL)
     assert children
     eventually(lambda: all(map(is_gone, children)), 30)
     server.start()

@@ -2,7 +2,6 @@
 
 import os
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -72,8 +71,7 @@ def run(
             note(f"The map is at {url}")
             typer.launch(url)
             if not embedded.is_remote():
-                with suppress(KeyboardInterrupt):
-                    threading.Event().wait()
+                embedded.wait_for_interrupt()
     if failed:
         raise typer.Exit(1)
 

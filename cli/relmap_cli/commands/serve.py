@@ -1,7 +1,5 @@
 """`relmap serve`."""
 
-import threading
-from contextlib import suppress
 from typing import Annotated, Literal
 
 import typer
@@ -24,16 +22,16 @@ def serve(
     """Serve the REST APIs and the workbench."""
     from relmap.service import logs
     from relmap.settings import Settings
-    from relmap_cli.embedded import SERVICES, serving
+    from relmap_cli.embedded import SERVICES, serving, wait_for_interrupt
 
     logs.configure()
     if service:
         ports = {str(service): port or 8001 + SERVICES.index(service)}
     else:
         ports = {name: (port or 8001) + offset for offset, name in enumerate(SERVICES)}
-    with suppress(KeyboardInterrupt), serving(ports, host, Settings()) as settings:
+    with serving(ports, host, Settings()) as settings:
         for name in ports:
             note(f"{name:<10} {getattr(settings, f'{name}_url')}/docs")
         if "evaluator" in ports:
             note(f"workbench  {settings.evaluator_url}")
-        threading.Event().wait()
+        wait_for_interrupt()

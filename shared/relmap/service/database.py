@@ -89,6 +89,8 @@ class Database:
         with self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # a read that turns into a write cannot wait
+            else:  # a frozen worker must not hold its locks for ever
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '5min'")
             yield connection
 
     def migrate(self, revisions: Path) -> None:
@@ -143,6 +145,8 @@ def batches(values: Iterable[Any], size: int = 5000) -> Iterator[list[Any]]:
 
 def is_transient(error: BaseException) -> bool:
     """Whether the database is away or busy, so that the same work may succeed later."""
+    if isinstance(error, sa.exc.DBAPIError) and error.connection_invalidated:
+        return True
     if not isinstance(error, sa.exc.OperationalError):
         return isinstance(error, sa.exc.TimeoutError)
     if isinstance(error.orig, sqlite3.Error):

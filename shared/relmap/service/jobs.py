@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -103,25 +104,28 @@ class Jobs:
 
     def delete(self, job_id: str) -> None:
         with self.database.write() as connection:
-            if self._row(connection, job_id).status in ACTIVE:
+            row = self._row(connection, job_id)
+            if row.status in ACTIVE:
                 raise ConflictError(f"Job {job_id} has not finished.", "Cancel it first.")
+            connection.execute(self.tasks.delete().filter_by(job=row.number))
             connection.execute(self.table.delete().filter_by(id=job_id))
 
-    def end(
-        self,
-        connection: sa.Connection,
-        row: JobRow,
-        status: Status,
-        error: str | None = None,
-        keep: bool = True,
-    ) -> None:
-        """End a job whose row is locked. Without `keep`, its finished tasks come to nothing."""
-        connection.execute(self.tasks.delete().filter_by(job=row.number))
+    def end(self, connection: sa.Connection, row: JobRow, status: Status, error: str | None = None) -> None:
+        """End a job whose row is locked."""
+        abandoned = self.tasks.c.available_at == math.inf
+        connection.execute(self.tasks.delete().where((self.tasks.c.job == row.number) | abandoned))
         finish = self.kinds[row.kind].finish
-        report = row.report | (finish(connection, row, status) if finish and keep else {})
+        report = row.report | (finish(connection, row, status) if finish else {})
         self.update(
             connection, row.number, status=status, stage=status, error=error, report=report, finished_at=now()
         )
+
+    def abandon(self, connection: sa.Connection, row: JobRow, error: str) -> None:
+        """Fail a job with the least writing, for a disk too full to keep its results or drop its input."""
+        connection.execute(
+            self.tasks.update().filter_by(job=row.number).values(lease=None, available_at=math.inf)
+        )
+        self.update(connection, row.number, status="failed", stage="failed", error=error, finished_at=now())
 
     def update(self, connection: sa.Connection, number: int, **values: Any) -> JobRow:
         return connection.execute(

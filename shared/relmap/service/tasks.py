@@ -87,7 +87,11 @@ def _fail(context: Context, lease: str, error: Exception) -> None:
         reason = f"The database refused the work: {error.orig}"
     else:
         reason = str(error) if isinstance(error, RelmapError) else f"{type(error).__name__}: {error}"
-    for keep in (True, False):  # on a full disk, there may be no room to keep the finished tasks
-        with suppress(LeaseLostError, sa.exc.SQLAlchemyError), context.database.write() as connection:
-            job = context.leases.job_of(connection, lease, for_update=True)
-            context.jobs.end(connection, job, "failed", reason, keep)
+    database, leases, jobs = context.database, context.leases, context.jobs
+    with suppress(LeaseLostError, sa.exc.SQLAlchemyError):  # failing that, the lease runs out
+        try:
+            with database.write() as connection:
+                jobs.end(connection, leases.job_of(connection, lease, for_update=True), "failed", reason)
+        except sa.exc.SQLAlchemyError:
+            with database.write() as connection:
+                jobs.abandon(connection, leases.job_of(connection, lease, for_update=True), reason)

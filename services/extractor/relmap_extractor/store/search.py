@@ -54,8 +54,9 @@ class Index:
         sizes = np.bincount(groups)
         firsts = np.full(len(sizes), self._size)
         np.minimum.at(firsts, groups, rows)
-        ranked = np.sort((self._size - sizes[sizes > 0]) << ROW_BITS | firsts[sizes > 0])  # two keys in one
-        return ranked & ROW_MASK, self._size - (ranked >> ROW_BITS)
+        found = np.flatnonzero(sizes)
+        ranked = np.sort((self._size - sizes[found]) << ROW_BITS | found) & ROW_MASK  # two sort keys in one
+        return firsts[ranked], sizes[ranked]
 
     def records(self, connection: sa.Connection, rows: Rows) -> Iterator[bytes]:
         """These rows' relations, as JSON."""

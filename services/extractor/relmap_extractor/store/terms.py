@@ -61,13 +61,18 @@ def between(first: str, second: str) -> int:
 
 
 def groups(relation: Relation) -> tuple[int, int]:
-    """What the relations of one expression share, and what those of one entity pair do."""
+    """What the relations of one expression share, and what those of one entity pair do.
+
+    Groups of one size are listed in the order of these numbers, so shorter wordings come first.
+    """
     names = _fold(relation.e1.name), _fold(relation.e2.name)
-    return digest(relation.type_pair, _fold(relation.wording)), digest(relation.type_pair, *names)
+    length = min(len(relation.mid_lemmas), 255)
+    wording = length << 56 | digest(relation.type_pair, _fold(relation.wording)) >> 8
+    return wording, digest(relation.type_pair, *names)
 
 
 def _fold(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
 def _words(field: str, text: str) -> list[int]:
