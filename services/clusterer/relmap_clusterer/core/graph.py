@@ -1,5 +1,0 @@
-"""A similarity graph whose identical items are collapsed into one node."""
-
-from relmap.formats.graphs import GraphArrays
-
-SimilarityGraph = GraphArrays
