@@ -44,10 +44,10 @@ def study(
             raise InputError(f"{target}: the format is not known.", "Name it *.md or *.json.")
         if target.resolve() in (Path(source).resolve() for source in (corpus, reference) if source):
             raise InputError(f"{target} is both an input and the output.", "Give -o another file.")
+    gc.set_threshold(1_000_000)  # candidates hold no cycles, and are too many to scan again and again
     labels = read_reference(reference) if reference else None
     with progress_bar() as progress:
         candidates = read_candidates(corpus, shared.extraction_options(filter=filter), progress)
-        gc.freeze()  # they hold no cycles, and there are too many to scan again and again
         results = run_study(candidates, labels, [method] if method else METHODS, progress)
 
     texts = {".json": results.model_dump_json(indent=2) + "\n", ".md": markdown(results)}
