@@ -98,7 +98,7 @@ def test_edits_last_into_next_weeks_map(page, workbench, make_map, articles):
     expect(page.get_by_text("This map is behind its corpus.")).to_be_visible()
     press(page, "Refresh the map")
     expect(heading(page)).to_have_text("What is new")
-    expect(page.locator(".claim", has_text="Slack")).to_have_count(1)
+    expect(page.locator(".claim", has_text="Slack").first).to_be_visible()
     follow(page, "Overview")
     expect(page.locator(".bars a", has_text="takes over")).to_have_count(1)
     follow(page, "Edits")

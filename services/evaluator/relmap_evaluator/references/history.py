@@ -77,8 +77,10 @@ def keep_copies(connection: sa.Connection, key: int, relations: Iterable[Relatio
 
 
 def _load(connection: sa.Connection, key: int, max_per_wording: int) -> Draft:
-    names = connection.execute(sa.select(clusters.c["id", "name"]).where(clusters.c.reference == key))
-    rows = connection.execute(sa.select(members.c["id", "cluster", "wording"]).filter_by(reference=key)).all()
+    names = connection.execute(sa.select(*clusters.c["id", "name"]).where(clusters.c.reference == key))
+    rows = connection.execute(
+        sa.select(*members.c["id", "cluster", "wording"]).filter_by(reference=key)
+    ).all()
     return Draft(
         names=dict(names.all()),
         places={id: cluster for id, cluster, _ in rows if cluster is not None},

@@ -49,7 +49,13 @@ def create(connection: sa.Connection, new: NewReference) -> None:
     lock(connection, f"reference {new.name}")
     if connection.scalar(sa.select(references.c.id).where(references.c.name == new.name)):
         raise ConflictError(f"There is a reference named “{new.name}”.", "Choose another name.", "name")
-    row = {"name": new.name, "corpus": new.corpus, "seeds": [], "revision": 0, "updated_at": now()}
+    row: dict[str, Any] = {
+        "name": new.name,
+        "corpus": new.corpus,
+        "seeds": [],
+        "revision": 0,
+        "updated_at": now(),
+    }
     key = connection.scalar(references.insert().values(row).returning(references.c.id))
     numbers = {name: number for number, name in enumerate(dict.fromkeys(labels.values()), 1)}
     insert_rows(
@@ -65,10 +71,12 @@ def create(connection: sa.Connection, new: NewReference) -> None:
 
 def copy_of(relation: Relation | None) -> dict[str, str | None]:
     """The columns that hold a member's own copy of its relation."""
+    if relation is None:
+        return dict.fromkeys(("type_pair", "wording", "relation"))
     return {
-        "type_pair": relation and relation.type_pair,
-        "wording": relation and relation.wording,
-        "relation": relation and relation.model_dump_json(),
+        "type_pair": relation.type_pair,
+        "wording": relation.wording,
+        "relation": relation.model_dump_json(),
     }
 
 
@@ -85,7 +93,7 @@ def summaries(connection: sa.Connection, corpus: str | None = None) -> list[Refe
     member = tables.members.c
     size = sa.select(sa.func.count(member.cluster)).where(member.reference == references.c.id)
     columns = references.c["name", "corpus", "revision", "updated_at"]
-    query = sa.select(columns, size.scalar_subquery().label("relations")).order_by(references.c.name)
+    query = sa.select(*columns, size.scalar_subquery().label("relations")).order_by(references.c.name)
     if corpus is not None:
         query = query.where(references.c.corpus == corpus)
     return [ReferenceSummary(**row) for row in connection.execute(query).mappings()]

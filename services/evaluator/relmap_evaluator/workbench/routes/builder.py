@@ -1,7 +1,7 @@
 """Building a reference: the paper's Figure 3."""
 
 import secrets
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import Cookie, Query, Request, Response
 from pydantic import TypeAdapter
@@ -82,7 +82,7 @@ def edit(
     request: Request, context: Ctx, name: Name, form: Form, search: Searched, editor: Editor = None
 ) -> Response:
     """The button that was pressed gives `op`. `into` is a cluster's id, `cluster` a name."""
-    fields = filled(form) | {"editor": editor}
+    fields: dict[str, Any] = filled(form) | {"editor": editor}
     into, op = fields.pop("into", ""), fields.get("op")
     if op in ("add", "move", "merge") and "cluster" not in fields:
         if not into.isdecimal():

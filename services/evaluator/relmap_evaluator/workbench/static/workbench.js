@@ -94,6 +94,10 @@ document.addEventListener("keydown", (event) => {
     all(".toast").forEach((toast) => toast.remove());
     return closeMenus(null);
   }
+  if (key === "Enter" && target.matches("select")) {
+    event.preventDefault();
+    return target.form.querySelector("button").click();
+  }
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.matches("input:not([type=checkbox]), select, textarea")) return;
   const row = target.closest("[data-row]");
