@@ -10,44 +10,67 @@ import numpy as np
 
 from relmap.progress import Progress
 from relmap.settings import Settings
-from relmap_clusterer.core import lexicon, vector_cache
+from relmap_clusterer.core import vector_cache
 from relmap_clusterer.core.encoder import Marked, Vectors
 from relmap_clusterer.core.senses import Sense
 
 SUBJECTS = {"PER": "John", "ORG": "IBM", "LOC": "Spain"}
 OBJECTS = {"PER": "Smith", "ORG": "Sony", "LOC": "France"}
-BACKGROUND = 60
-"""How many listed wordings stand for "any predicate"."""
+VERBS = """
+    accept, add, answer, argue with, arrive in, ask, believe, break, bring, build in, call, carry, change,
+    choose, come from, cover, cut, depend on, describe, eat at, expect, fall to, fight, find, follow,
+    give to, grow in, help, hold, join, keep, know, learn from, leave, like, look at, lose, meet, move to,
+    need, open, pay, play for, protect, reach, read, remember, run, see, send to, show, sit on, speak of,
+    stop, thank, use, wait for, warn, watch, write about
+"""
+NOUNS = """
+    admirer, agent, ally, artist, author, branch, builder, champion, child, choice, client, critic, doctor,
+    driver, enemy, engineer, expert, farmer, friend, guard, guest, home, leader, member, model, neighbour,
+    officer, owner, part, player, product, project, purchase, review, source, student, symbol, target,
+    victim, visit
+"""
 GRID = 2048
 """On this grid float32 holds every product and sum exactly, in whatever order BLAS's threads add them."""
 
 
 def embed(senses: Sequence[Sense], settings: Settings, progress: Progress) -> Vectors:
     """Unit vectors."""
-    wordings = sorted(wording for wording in lexicon.paraphrases() if not wording.startswith("be "))
-    types = [_stock_types(sense) for sense in senses]
-    backgrounds = {
-        pair: [_sentence(Sense(*pair, wording)) for wording in wordings[:: len(wordings) // BACKGROUND]]
-        for pair in set(types)
-    }
+    frames = [_frame(sense) for sense in senses]
+    backgrounds = {frame: _background(*frame) for frame in set(frames)}
     sentences = [_sentence(sense) for sense in senses]
     texts = sorted(set(sentences).union(*backgrounds.values()))
-    quoted = {text for text, sense in zip(sentences, senses, strict=True) if sense.form == "bare"}
+    quoted = {
+        text for text, sense in zip(sentences, senses, strict=True) if sense.form == "bare" or sense.quote
+    }
     encoded = _unit(vector_cache.encode(texts, [text not in quoted for text in texts], settings, progress))
     row = {text: number for number, text in enumerate(texts)}
     vectors = encoded[[row[text] for text in sentences]]
-    for pair, background in backgrounds.items():
-        vectors[[each == pair for each in types]] -= encoded[[row[text] for text in background]].mean(axis=0)
+    for frame, background in backgrounds.items():
+        centre = encoded[[row[text] for text in background]].mean(axis=0)
+        vectors[[each == frame for each in frames]] -= centre
     return np.round(_unit(vectors) * GRID) / GRID
 
 
-def _stock_types(sense: Sense) -> tuple[str, str]:
+def _frame(sense: Sense) -> tuple[str, str, bool]:
+    """The types of its stock names, and whether it is a noun."""
     subject = sense.subject if sense.subject in SUBJECTS else "PER"
-    return subject, sense.object if sense.object in OBJECTS else "ORG"
+    return (
+        subject,
+        sense.object if sense.object in OBJECTS else "ORG",
+        sense.form == "noun" and not sense.quote,
+    )
+
+
+def _background(subject: str, object: str, nominal: bool) -> list[Marked]:
+    """Everyday words, which together stand for any predicate."""
+    words = [word.strip() for word in (NOUNS if nominal else VERBS).split(",")]
+    return [_sentence(Sense(subject, object, word, form="noun" if nominal else "verb")) for word in words]
 
 
 def _sentence(sense: Sense) -> Marked:
-    subject, object = _stock_types(sense)
+    if sense.quote:
+        return Marked(*sense.quote)
+    subject, object, _ = _frame(sense)
     verb, words = "", [sense.key, sense.complement, sense.preposition]
     if sense.form == "noun":
         verb, words = " is", [sense.key, sense.preposition or "of"]

@@ -1,5 +1,6 @@
 """Families join the clusters of one meaning, whatever their direction or type pair. Queries search them."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from relmap_clusterer.core import lexicon
@@ -7,6 +8,11 @@ from relmap_clusterer.core.senses import PREPOSITIONS, Sense
 
 FILLERS = frozenset("a an the is are was were be been being has have had will does did".split())  # noqa: SIM905
 MAX_WORDS = 6
+LEAST_SHARE = 0.2
+"""Of a word's uses, the share that makes a family one of its senses and not a home for strays."""
+
+Vocabulary = Mapping[str, Mapping[str, int]]
+"""How often each family uses each predicate key."""
 
 
 def family_of(sense: Sense) -> str:
@@ -15,47 +21,40 @@ def family_of(sense: Sense) -> str:
     return meaning.name if meaning.weight > lexicon.BY_KEY else sense.wording or "(adjacent)"
 
 
-def find(query: str, vocabulary: Mapping[str, Mapping[str, int]]) -> set[str]:
-    """The families that `query` means, given how often each family uses each predicate key.
-
-    "bought", "was acquired by" and "takeover of" all find the same one.
-    """
+def find(query: str, vocabulary: Vocabulary) -> set[str]:
+    """The families that `query` means: "bought", "was acquired by" and "takeover of" all find the same."""
     words = [word for word in query.lower().split() if word not in FILLERS] or query.lower().split()
-    if not 0 < len(words) <= MAX_WORDS:
+    if len(words) > MAX_WORDS:
         return set()
-    for lemma in lexicon.lemmas(words[0]):
-        wording = [lemma, *words[1:]]
-        if found := _named(wording, vocabulary) | _using(wording, vocabulary):
-            return found
-    # "bought a stake in" and "held talks with" are carried by their noun.
-    return find(" ".join(words[1:]), vocabulary) if words[1:] and words[1] not in PREPOSITIONS else set()
+    # The longest ending comes first: "held talks with" is carried by its noun, "former chairman" too.
+    endings = [words[start:] for start, word in enumerate(words) if not start or word not in PREPOSITIONS]
+    for ending in endings:
+        for wording in [ending, ending[:-1]] if ending[1:] and ending[-1] in ("by", "of") else [ending]:
+            for lemma in lexicon.lemmas(wording[0]):
+                if found := _find([lemma, *wording[1:]], vocabulary):
+                    return found
+    return set()
 
 
-def _named(words: list[str], vocabulary: Mapping[str, Mapping[str, int]]) -> set[str]:
-    """The families named after this wording or after one of its meanings."""
-    listed, wording = lexicon.paraphrases(), " ".join(words)
-    meanings = {*listed.get(wording, {}).values(), *listed.get(f"be {wording}", {}).values()}
-    if found := {wording, *meanings} & vocabulary.keys():
-        return found
-    return _named(words[:-1], vocabulary) if words[1:] and words[-1] in ("by", "of") else set()
+def _find(words: list[str], vocabulary: Vocabulary) -> set[str]:
+    wording, listed = " ".join(words), lexicon.paraphrases()
+    by_types = listed.get(wording) or listed.get(f"be {wording}", {})
+    general = by_types.get((lexicon.ANY, lexicon.ANY))
+    found = {wording, *([general] if general else by_types.values())} & vocabulary.keys()
+
+    uses = _uses(wording, vocabulary)
+    whole = bool(uses)
+    if not whole and words[-1] in PREPOSITIONS:
+        uses = _uses(" ".join(words[:-1]), vocabulary)
+    # A meaning may have merged with a neighbour, and taken its name.
+    kin = {name for meaning in by_types.values() for name in lexicon.neighbours(meaning)}
+    found |= {family for family in kin if uses[family] > LEAST_SHARE * sum(uses[name] for name in kin)}
+    if uses and not (found and general):
+        commonest = max(sorted(uses), key=uses.__getitem__)
+        if whole or (commonest == words[0] and not found):
+            found.add(commonest)
+    return found
 
 
-def _using(words: list[str], vocabulary: Mapping[str, Mapping[str, int]]) -> set[str]:
-    """The family that uses this key most, unless it is known to be another sense of it."""
-    key = " ".join(words[:-1] if words[1:] and words[-1] in ("by", "of") else words)
-    has_preposition = key.rpartition(" ")[2] in PREPOSITIONS and not any(
-        key in keys for keys in vocabulary.values()
-    )
-    if has_preposition:
-        key = key.rpartition(" ")[0]
-    uses = [(keys[key], family) for family, keys in vocabulary.items() if key in keys]
-    if not uses:
-        return set()
-    family = max(uses)[1]
-    if has_preposition:
-        return {family} if family == key and not _is_meaning(family) else set()
-    return set() if family.startswith(f"{key} ") and _named([key], vocabulary) else {family}
-
-
-def _is_meaning(name: str) -> bool:
-    return any(name in meanings.values() for meanings in lexicon.paraphrases().values())
+def _uses(key: str, vocabulary: Vocabulary) -> Counter[str]:
+    return Counter({family: keys[key] for family, keys in vocabulary.items() if key in keys})

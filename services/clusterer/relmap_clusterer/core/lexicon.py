@@ -6,9 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from relmap_clusterer.core.senses import Sense
+if TYPE_CHECKING:
+    from relmap_clusterer.core.senses import Sense
 
 ANY = "*"
 UNDONE = "end "
@@ -22,30 +23,29 @@ class Meaning(NamedTuple):
     weight: float = 0.0
 
 
-LISTED, BY_COMPLEMENT, BY_KEY = 1.0, 0.9, 0.6
+LISTED, BY_PART, BY_KEY = 1.0, 0.9, 0.6
 
 
-def meaning_of(sense: Sense) -> Meaning:
+def meaning_of(sense: "Sense") -> Meaning:
     """By the whole wording; else by the complement ("scored a victory over"); else by the key alone."""
-    key, preposition = sense.key, sense.preposition
-    tails = (
-        noun if preposition in ("", "of") else f"{noun} {preposition}" for noun in lemmas(sense.complement)
-    )
-    tail = _first(sense, *tails) if sense.complement else None
-    if tail and preposition and key in _undoing():
-        return Meaning(UNDONE + tail, LISTED)
-    if name := _first(sense, *[f"be {sense.wording}"] * (sense.form == "passive"), sense.wording):
+    by_key = _listed(sense, sense.key)
+    if by_key and sense.preposition == "of" and not _listed(sense, sense.wording):
+        return Meaning(by_key, BY_PART)  # "owns half of", "told members of"
+    ending = "" if sense.preposition in ("", "of") else f" {sense.preposition}"
+    by_complement = sense.complement and _listed(sense, *(noun + ending for noun in lemmas(sense.complement)))
+    if by_complement and sense.preposition and sense.key in _undoing():
+        return Meaning(UNDONE + by_complement, LISTED)
+    passive = [f"be {sense.wording}"] if sense.form == "passive" else []
+    if name := _listed(sense, *passive, sense.wording):
         return Meaning(name, LISTED)
-    if tail:
-        return Meaning(tail, BY_COMPLEMENT)
-    if name := _first(sense, key):
-        return Meaning(name, BY_COMPLEMENT if preposition == "of" else BY_KEY)  # "owns half of"
-    return Meaning()
+    if by_complement:
+        return Meaning(by_complement, BY_PART)
+    return Meaning(by_key, BY_KEY) if by_key else Meaning()
 
 
-def topic_of(name: str) -> str:
-    """What a meaning shares with its neighbours."""
-    return _topics().get(name, name)
+def neighbours(name: str) -> tuple[str, ...]:
+    """The meanings that are close to this one, itself included."""
+    return _neighbourhoods().get(name, (name,))
 
 
 def opposite_meanings(name: str) -> set[str]:
@@ -80,7 +80,7 @@ def paraphrases() -> dict[str, dict[tuple[str, str], str]]:
     return dict(table)
 
 
-def _first(sense: Sense, *wordings: str) -> str | None:
+def _listed(sense: "Sense", *wordings: str) -> str | None:
     for wording in wordings:
         if meanings := paraphrases().get(wording):
             for object, subject in itertools.product((sense.object, ANY), (sense.subject, ANY)):
@@ -90,8 +90,9 @@ def _first(sense: Sense, *wordings: str) -> str | None:
 
 
 @functools.cache
-def _topics() -> dict[str, str]:
-    return {name: line for line in _lines("paraphrases.txt") if " ~ " in line for name in line.split(" ~ ")}
+def _neighbourhoods() -> dict[str, tuple[str, ...]]:
+    groups = [tuple(line.split(" ~ ")) for line in _lines("paraphrases.txt") if " ~ " in line]
+    return {name: group for group in groups for name in group}
 
 
 @functools.cache

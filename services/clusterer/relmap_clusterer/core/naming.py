@@ -49,7 +49,7 @@ def describe(
             worded[word(relations[index])].append(relations[index])
         frequent = sorted(worded.items(), key=lambda item: (-len(item[1]), item[0]))[:WORDINGS]
         examples = _examples([members for _, members in frequent])
-        name, type_pair = frequent[0][0], examples[0].type_pair
+        name, type_pair = _name(frequent), examples[0].type_pair
         stem = f"{type_pair[:MAX_WORDING]}:{'-'.join(_WORD.findall(name))[:40].rstrip('-') or 'punctuation'}"
         taken[stem] += 1
         cluster_id = stem if taken[stem] == 1 else f"{stem}~{taken[stem]}"
@@ -79,6 +79,15 @@ def _phrase(relation: Relation) -> str:
         return _mid(relation)
     phrase = predicate.phrase.lower()[:MAX_WORDING]
     return f"not {phrase}" if predicate.negated else phrase
+
+
+def _name(frequent: list[tuple[str, list[Relation]]]) -> str:
+    """The commonest wording of the commonest word, so that a verb's tenses do not split its votes."""
+    keys = [members[0].predicate.key if members[0].predicate else text for text, members in frequent]
+    votes = dict.fromkeys(keys, 0)
+    for key, (_, members) in zip(keys, frequent, strict=True):
+        votes[key] += len(members)
+    return frequent[keys.index(max(votes, key=votes.__getitem__))][0]
 
 
 def _examples(by_wording: list[list[Relation]]) -> list[Relation]:

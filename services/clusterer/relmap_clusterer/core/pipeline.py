@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = ["THRESHOLDS", "Partition", "cluster", "similarity_graph"]
 
-THRESHOLDS = {"semantic": 0.2, "paper": 0.45}
+THRESHOLDS = {"semantic": 0.3, "paper": 0.45}
 """Each method's default."""
 
 

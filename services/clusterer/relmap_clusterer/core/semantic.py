@@ -14,11 +14,11 @@ from relmap_clusterer.core.embedding import embed
 from relmap_clusterer.core.encoder import Vectors
 from relmap_clusterer.core.families import family_of
 from relmap_clusterer.core.linkage import average_linkage
-from relmap_clusterer.core.senses import Sense, sense_of, voice_of
+from relmap_clusterer.core.senses import Sense, senses_of, voice_of
 from relmap_clusterer.core.similarity import Rows, Similarity
 
 LINKED = 2000
-"""A round links this many of the most frequent senses, in quadratic time. The rest may join their clusters."""
+"""A round links this many frequent senses, in quadratic time. The rest may then join their clusters."""
 ROUNDS = 3
 ROWS_A_BLOCK = 512
 BYTES_AN_EDGE = 24
@@ -28,14 +28,13 @@ def labels(
     relations: Sequence[Relation], threshold: float, settings: Settings, progress: Progress = silent
 ) -> tuple[list[Hashable], list[str]]:
     """Each relation's cluster and family."""
-    senses = [sense_of(relation) for relation in relations]
+    senses = senses_of(relations)
     counts = Counter(senses)
     heads: dict[Sense, Sense] = {}
     for block, similarity in _blocks(counts, settings, progress):
         weights = np.sqrt([counts[sense] for sense in block], dtype=np.float32)
-        heads.update(
-            zip(block, (block[head] for head in _merge(similarity, weights, threshold)), strict=True)
-        )
+        for sense, head in zip(block, _merge(similarity, weights, threshold), strict=True):
+            heads[sense] = block[head]
         progress("merging", len(heads), len(counts))
     votes: dict[Sense, Counter[str]] = defaultdict(Counter)
     for sense, head in heads.items():
@@ -50,8 +49,9 @@ def labels(
 def graph(relations: Sequence[Relation], threshold: float, settings: Settings) -> GraphArrays:
     """A node for each sense in each voice, and an edge wherever the similarity reaches `threshold`."""
     members: dict[Sense, dict[Hashable, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for relation in sorted(relations, key=lambda relation: relation.id):
-        members[sense_of(relation)][voice_of(relation)].append(relation.id)
+    relations = sorted(relations, key=lambda relation: relation.id)
+    for sense, relation in zip(senses_of(relations), relations, strict=True):
+        members[sense][voice_of(relation)].append(relation.id)
     counts = Counter({sense: sum(map(len, voices.values())) for sense, voices in members.items()})
     nodes: list[list[str]] = []
     edges, size = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))], 0
@@ -60,11 +60,10 @@ def graph(relations: Sequence[Relation], threshold: float, settings: Settings) -
             rows = np.flatnonzero([voice in members[sense] for sense in block])
             for start in range(0, len(rows), ROWS_A_BLOCK):
                 weights = similarity.between(rows[start : start + ROWS_A_BLOCK], rows[start:])
-                found, first = np.nonzero(np.triu(weights >= threshold, 1)), len(nodes) + start
-                edges.append(
-                    ((found[0] + first).astype(np.int32), (found[1] + first).astype(np.int32), weights[found])
-                )
-                if (size := size + len(found[0]) * BYTES_AN_EDGE) > settings.max_graph_bytes:
+                found = np.nonzero(np.triu(weights >= threshold, 1))
+                sources, targets = np.array(found, np.int32) + (len(nodes) + start)
+                edges.append((sources, targets, weights[found]))
+                if (size := size + len(sources) * BYTES_AN_EDGE) > settings.max_graph_bytes:
                     raise TooLargeError(
                         f"The similarity graph exceeds the limit of {settings.max_graph_bytes:,} bytes.",
                         "Raise the threshold, or RELMAP_MAX_GRAPH_BYTES.",
@@ -83,7 +82,7 @@ def _blocks(
     vectors = embed(senses, settings, progress)
     blocks: dict[Hashable, list[int]] = defaultdict(list)
     for row, sense in enumerate(senses):
-        blocks[sense.subject, sense.object, sense.form == "bare"].append(row)
+        blocks[sense.subject, sense.object, sense.form == "bare" and not sense.quote].append(row)
     for rows in blocks.values():
         block = [senses[row] for row in rows]
         yield block, Similarity(block, vectors[rows])

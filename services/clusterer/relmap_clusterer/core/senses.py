@@ -1,9 +1,13 @@
 """What the semantic method compares: a predicate's word, told apart by how it is used (Yao et al. 2012)."""
 
 import functools
+import itertools
+from collections import Counter
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from relmap.schemas.relations import Relation
+from relmap_clusterer.core import lexicon
 
 PREPOSITIONS = frozenset(
     """about above across after against along alongside among around as at before behind between by down
@@ -13,10 +17,14 @@ PREPOSITIONS = frozenset(
 NEGATIONS = frozenset(["not", "n't", "never", "no", "neither", "nor"])
 BARE_WORDS = 4
 MAX_CHARACTERS = 60
+MIN_NAMES = 200
+"""Where fewer names go round, they make unrelated relations look alike."""
+MAX_QUOTED = 1000
+"""A wording used more often than this is a type in its own right."""
 
 
 class Sense(NamedTuple):
-    """ "Lee bought a stake in Acme" is (PER, ORG, buy, in, stake), and so is its passive."""
+    """For "Lee bought a stake in Acme", (PER, ORG, buy, in, stake). The passive has the same sense."""
 
     subject: str
     object: str
@@ -27,10 +35,30 @@ class Sense(NamedTuple):
     form: Literal["verb", "noun", "passive", "bare"] = "verb"
     """`passive` has no agent ("is based in"). `bare` has no predicate: its key is the words of Cmid."""
     participle: str = ""
+    quote: tuple[str, ...] = ()
+    """E1, Cmid and E2 as written, where they are all there is to go on."""
 
     @property
     def wording(self) -> str:
         return f"{self.key} {self.preposition}".strip()
+
+
+def senses_of(relations: Sequence[Relation]) -> list[Sense]:
+    """With neither entity types nor a listed meaning, a relation is told by its own names as well."""
+    senses = [sense_of(relation) for relation in relations]
+    vague = {
+        sense
+        for sense, count in Counter(senses).items()
+        if sense.subject == sense.object == "UNK"
+        and count <= MAX_QUOTED
+        and lexicon.meaning_of(sense).weight <= lexicon.BY_KEY
+    }
+    quoted = {index: relations[index] for index, sense in enumerate(senses) if sense in vague}
+    if len({relation.e2.text for relation in quoted.values()}) >= MIN_NAMES:
+        for index, relation in quoted.items():
+            quote = relation.e1.text, relation.mid[-MAX_CHARACTERS:], relation.e2.text
+            senses[index] = senses[index]._replace(quote=quote)
+    return senses
 
 
 def sense_of(relation: Relation) -> Sense:
@@ -62,6 +90,7 @@ def _sense(
 ) -> Sense:
     key, phrase, preposition = (text.lower()[:MAX_CHARACTERS] for text in (key, phrase, preposition))
     if nominal:
+        key = _title(key, phrase)
         return Sense(subject, object, key, "" if preposition in ("of", "by") else preposition, form="noun")
     verb, *rest = phrase.split() or [key]
     skipped = {preposition, *key.split()}
@@ -71,3 +100,11 @@ def _sense(
     if passive:
         return Sense(subject, object, key, preposition, complement, "passive", verb)
     return Sense(subject, object, key, preposition, complement)
+
+
+def _title(key: str, phrase: str) -> str:
+    """The noun with the word before it, where that changes its meaning, as in "vice president"."""
+    for before, word in itertools.pairwise(phrase.replace("-", " ").split()):
+        if word.startswith(key) and (title := f"{before} {key}") in lexicon.paraphrases():
+            return title
+    return key

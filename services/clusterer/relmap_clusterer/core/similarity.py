@@ -13,10 +13,10 @@ Rows = NDArray[np.intp]
 
 PULL = 0.8
 """The share of their distance that two wordings of one listed meaning lose."""
-NEAR = 0.1
+NEAR = 0.2
 """The same for neighbouring meanings."""
-PUSH = 0.4
-"""The distance that wordings of unrelated listed meanings gain."""
+PUSH = 0.7
+"""The share of their similarity that wordings of unrelated listed meanings lose."""
 
 OPPOSITE_PREPOSITIONS = {"for": ["against"], "from": ["to", "into"], "with": ["without"]}
 _DIRECTED = set(OPPOSITE_PREPOSITIONS).union(*OPPOSITE_PREPOSITIONS.values())
@@ -37,22 +37,22 @@ class Similarity:
         ]
         kinds = {trait: number for number, trait in enumerate(dict.fromkeys(traits))}
         meanings, weights, keys, prepositions = zip(*kinds, strict=True)
-        sure, listed = np.outer(weights, weights), np.greater(weights, lexicon.BY_KEY)
+        listed = np.greater(weights, lexicon.BY_KEY)
         both = np.outer(listed, listed)
         same = _related(meanings, lambda name: [name])
-        near = _related([lexicon.topic_of(name) for name in meanings], lambda topic: [topic])
+        near = _related(meanings, lexicon.neighbours)
         contrary = _related(keys, lexicon.opposite_words)
         contrary |= _related(prepositions, lambda word: OPPOSITE_PREPOSITIONS.get(word, ()))
         opposed = _related(meanings, lexicon.opposite_meanings) | contrary & ~(same & both)
 
-        scale = 1 - sure * np.where(same, PULL, NEAR * near)
-        offset = np.where(opposed, -np.inf, 1 - scale - PUSH * (both & ~near))
+        pull = np.outer(weights, weights) * np.where(same, PULL, NEAR * near)
+        scale, offset = 1 - pull - PUSH * (both & ~near), np.where(opposed, -np.inf, pull)
         self._scale, self._offset = scale.astype(np.float32), offset.astype(np.float32)
         self._vectors, self._kind = vectors, np.array([kinds[trait] for trait in traits])
         self.listed: NDArray[np.bool_] = listed[self._kind]
 
     def between(self, rows: Rows, columns: Rows) -> Vectors:
-        """1 − (1 − cosine) · scale − push: at most 1, and minus infinity for opposites."""
+        """At most 1, and minus infinity for opposites."""
         result: Vectors = self._vectors[rows] @ self._vectors[columns].T
         result *= self._scale[self._kind[rows]].take(self._kind[columns], axis=1)
         result += self._offset[self._kind[rows]].take(self._kind[columns], axis=1)

@@ -35,7 +35,8 @@ def encode(texts: Sequence[Marked], keep: Sequence[bool], settings: Settings, pr
         known = fresh if known is None else np.concatenate([known, fresh])
         private = keys[missing][~np.array(keep)[missing]]
         if len(private) < len(missing):
-            _write(path, known[~np.isin(known["key"], private)][-MAX_ENTRIES:])
+            used_last = np.argsort(np.isin(known["key"], keys), kind="stable")
+            _write(path, known[used_last[~np.isin(known["key"][used_last], private)][-MAX_ENTRIES:]])
     order = np.argsort(known["key"])
     found: Vectors = known["vector"][order[np.searchsorted(known["key"][order], keys)]].astype(np.float32)
     return found

@@ -1,0 +1,91 @@
+import subprocess
+import sys
+from collections import Counter, defaultdict
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relmap.schemas.clusterings import ClusteringOptions
+from relmap_clusterer.core import families, lexicon, pipeline
+from relmap_clusterer.core.naming import describe
+from tests.clusterer.sayings import say
+
+RELATIONS = [
+    say("bought=buy"),
+    say("acquired by=acquire", "ORG-PER"),
+    say("bought from=buy"),
+    say("bought stake in=buy"),
+    say("hired=hire", "ORG-PER"),
+    say("based in=base", "ORG-LOC", passive=True),
+    say("chairs=chair", "PER-ORG"),
+    say("photographed=photograph", "PER-PER"),
+]
+
+
+@pytest.fixture(scope="module")
+def family():
+    clusters, assignments = pipeline.cluster(RELATIONS)
+    by_id = {cluster.id: cluster.family for cluster in clusters}
+    return {relation: by_id[cluster] for relation, cluster in assignments.items()}
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        *(
+            (query, {"acquire"})
+            for query in ["buy", "Bought", "was purchased by", "takeover of", "took over"]
+        ),
+        ("buying from", {"buy from"}),
+        ("bought a stake in", {"invest"}),
+        ("is headquartered in", {"based"}),
+        ("former chief executive of", {"lead"}),
+        ("photographs", {"photograph"}),
+        ("sold", set()),
+        (" ", set()),
+    ],
+)
+def test_a_query_finds_the_families_that_it_means(family, query, expected):
+    vocabulary = defaultdict(Counter)
+    for relation in RELATIONS:
+        vocabulary[family[relation.id]][relation.predicate.key] += 1
+    assert families.find(query, vocabulary) == expected
+
+
+def test_a_merged_neighbour_is_found_and_a_home_for_strays_is_not():
+    vocabulary = {"meet": {"meet": 50, "phone": 5}, "sue": {"sue": 40, "phone": 1}}
+    assert families.find("phoned", vocabulary) == {"meet"}
+
+
+@given(st.text())
+def test_any_query_gets_families_that_exist(query):
+    assert families.find(query, {"acquire": {"buy": 1}}) <= {"acquire"}
+
+
+@pytest.mark.parametrize("method", ["semantic", "paper"])
+def test_a_family_spans_directions_and_type_pairs(method):
+    clusters, _ = pipeline.cluster(RELATIONS[:2], ClusteringOptions(method=method))
+    assert [cluster.family for cluster in clusters] == ["acquire", "acquire"]
+
+
+def test_a_cluster_is_named_after_its_commonest_word_and_ids_do_not_clash():
+    texts = ["bought=buy"] * 2 + ["buys=buy"] * 2 + ["acquired=acquire"] * 3 + ["bought=buy"]
+    relations = [say(text, id=str(number)) for number, text in enumerate(texts)]
+    (large, small), _ = describe(relations, [0] * 7 + [1], ["acquire"] * 8)
+    assert (large.id, small.id) == ("ORG-ORG:bought", "ORG-ORG:bought~2")
+    assert [(w.text, w.count) for w in large.wordings] == [("acquired", 3), ("bought", 2), ("buys", 2)]
+    assert [example.mid for example in large.examples[:3]] == ["acquired", "bought", "buys"]
+
+
+def test_neighbours_and_opposites_name_listed_meanings():
+    meanings = {name for by_types in lexicon.paraphrases().values() for name in by_types.values()}
+    for name in meanings:
+        opposites = lexicon.opposite_meanings(name) - {lexicon.UNDONE + name}
+        assert {*lexicon.neighbours(name), *opposites} <= meanings
+        assert opposites.isdisjoint(lexicon.neighbours(name))
+
+
+def test_the_pipeline_is_light_to_import():
+    script = "import sys, relmap_clusterer.core.pipeline; print({'numpy', 'onnxruntime'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
