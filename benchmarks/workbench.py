@@ -33,7 +33,8 @@ PAGES = {
     "search, PER found ORG": f"/corpora/{{corpus}}/search?t1=PER&t2=ORG&mid=found&{EVERYTHING}",
     "search, the word “the”": f"/corpora/{{corpus}}/search?mid=the&{EVERYTHING}",
     "search, by pair": f"/corpora/{{corpus}}/search?t1=PER&group=pairs&{EVERYTHING}",
-    "builder, with suggestions": f"/references/{{corpus}}?cluster=1&mid=buy&{EVERYTHING}",
+    "builder": f"/references/{{corpus}}?cluster=1&mid=buy&{EVERYTHING}",
+    "suggestions": f"/references/{{corpus}}?cluster=1&tab=suggested&{EVERYTHING}",
 }
 
 

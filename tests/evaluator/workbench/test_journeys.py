@@ -169,7 +169,7 @@ def test_known_pairs_start_a_cluster_whose_next_wording_is_offered(page, workben
     press(page, "Upload")
     expect(page.locator(".claim")).to_contain_text(["joins 2 known pairs", "joins 1 known pair"])
     press(page, "New cluster")
-    page.locator(".offers").get_by_role("link", name="acquire").click()
+    page.locator(".offers").get_by_text("acquire").click()
     expect(page.get_by_role("heading", name="Wordings that share")).to_be_visible()
     press(page, "Add 1")
     expect(page.get_by_text("Nothing to suggest")).to_be_visible()

@@ -77,8 +77,8 @@ class Drawing(NamedTuple):
 def around(centre: Name, links: Sequence[Link], rows: int = 11) -> Drawing:
     """One entity between those that act on it, on the left, and those that it acts on, on the right."""
     links = [link for link in _bundle(links) if link.source != link.target]
-    incoming = [link for link in links if link.target.text == centre.text][:rows]
-    outgoing = [link for link in links if link.source.text == centre.text][:rows]
+    incoming = [link for link in links if link.target == centre][:rows]
+    outgoing = [link for link in links if link.source == centre][:rows]
     height = ROW * max(len(incoming), len(outgoing), 2)
     hub = Node(centre, WIDTH * (0.5 + 0.2 * (bool(incoming) - bool(outgoing))), height / 2, centre=True)
     nodes, edges = [hub], []

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from relmap.errors import InputError
 from relmap.schemas.base import Name
-from relmap.schemas.references import ReferenceEdit, Suggestion, Undo
+from relmap.schemas.references import ReferenceEdit, Undo
 from relmap.service.paging import PageRequest
 from relmap.service.routing import Ctx
 from relmap_evaluator.references import bootstrapping, store
@@ -47,10 +47,10 @@ def builder_page(
     with context.database.read() as connection:
         shown = [getattr(item, "example", item).id for item in results.items] if results else []
         placed = store.placements(connection, name, shown)
-
-    def suggested(cluster: int | None) -> list[Suggestion]:
-        return bootstrapping.suggestions(context, name, cluster, search.include_rejected)[: 2 * PAGE]
-
+    suggestions = []
+    if corpus and (tab == "seeds" or (opened and tab == "suggested")):
+        basis = cluster if tab == "suggested" else None
+        suggestions = bootstrapping.suggestions(context, name, basis, search.include_rejected)[: 2 * PAGE]
     response = render(
         request,
         "builder.html",
@@ -69,8 +69,7 @@ def builder_page(
         placed=placed,
         members=opened and tab == "members" and api.list_members(context, name, page, opened.id),
         changes=api.list_changes(context, name, page if tab == "history" else PageRequest(5 * PAGE)),
-        suggestions=suggested(opened.id) if corpus and opened else [],
-        seeded=suggested(None) if corpus and tab == "seeds" else [],
+        suggestions=suggestions,
     )
     if editor is None:
         response.set_cookie(EDITOR, secrets.token_hex(8), 365 * 24 * 3600, httponly=True, samesite="lax")

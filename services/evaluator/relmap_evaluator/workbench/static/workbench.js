@@ -3,6 +3,7 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const rows = () => all("[data-row]");
+const make = (tag, textContent = "", className = "") => Object.assign(document.createElement(tag), { textContent, className });
 
 function announce(text) {
   const announcer = document.getElementById("announcer");
@@ -11,7 +12,7 @@ function announce(text) {
 
 function complain(text) {
   all(".toast").forEach((toast) => toast.remove());
-  const toast = Object.assign(document.createElement("p"), { className: "notice toast bad", textContent: text });
+  const toast = make("p", text, "notice toast bad");
   toast.setAttribute("role", "alert");
   document.querySelector("main").append(toast);
 }
@@ -43,7 +44,22 @@ async function load(address, options) {
   if (!focused.isConnected) (next ?? document.querySelector("main")).focus({ preventScroll: true });
   const news = document.querySelector("[data-announce]");
   if (news) announce(news.textContent);
+  offer();
 }
+
+// The open cluster's best suggestions. They can take longer than the page, so they follow it.
+async function offer() {
+  const list = document.querySelector("[data-suggestions]");
+  const response = list && (await fetch(list.dataset.suggestions).catch(() => null));
+  if (!response?.ok) return;
+  const { items } = await response.json();
+  if (!items.length) list.append(make("li", "None in this corpus", "soft"));
+  for (const { wording, pairs } of items) {
+    const count = make("span", pairs === 1 ? "1 pair" : `${pairs} pairs`, "count small");
+    list.appendChild(make("li")).append(make("span", wording || "(no words between)"), count);
+  }
+}
+offer();
 
 // One form at a time: each must see the page that the one before it left.
 let sending = false;
