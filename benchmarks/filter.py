@@ -11,16 +11,17 @@ from relmap_extractor.core.labels import read_labels
 from relmap_extractor.core.pipeline import Extractor
 from training.filter_labels import EXTRA, write_pairs
 
-PAPER = "the paper's heuristics and CRF"
+PAPER = "the paper's heuristics and CRF, on the same labels"
 
 
 def run(data: Path) -> Iterator[Figure]:
     labels = data / "filter" / "pairs.jsonl"
     examples, for_paper = _analyse(labels, "crf"), _analyse(labels, "paper")
     with tempfile.TemporaryDirectory() as folder:
-        extra = _analyse(write_pairs(data, EXTRA, Path(folder, "extra.jsonl")), "crf")
+        added = write_pairs(data, EXTRA, Path(folder, "extra.jsonl"))
+        extra, extra_for_paper = _analyse(added, "crf"), _analyse(added, "paper")
     ours = scores(training.cross_validate("crf", examples, extra), examples)
-    paper = scores(training.cross_validate("paper", for_paper), for_paper)
+    paper = scores(training.cross_validate("paper", for_paper, extra_for_paper), for_paper)
     yield Figure("Precision", ours["precision"], paper["precision"], PAPER)
     yield Figure("Recall", ours["recall"], paper["recall"], PAPER)
     yield Figure("F1", ours["f1"], paper["f1"], PAPER)

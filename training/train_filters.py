@@ -16,8 +16,9 @@ def main(data: Path) -> None:
     command = [sys.executable, "-m", "relmap_cli", "train-filter", str(data / "filter" / "pairs.jsonl")]
     with tempfile.TemporaryDirectory() as folder:
         extra = write_pairs(data, EXTRA, Path(folder, "extra.jsonl"))
-        subprocess.run([*command, "--extra", str(extra), "-o", str(SHIPPED / "crf.filter")], check=True)
-    subprocess.run([*command, "--filter", "paper", "-o", str(SHIPPED / "paper.filter")], check=True)
+        for kind in ("crf", "paper"):
+            options = ["--filter", kind, "--extra", str(extra), "-o", str(SHIPPED / f"{kind}.filter")]
+            subprocess.run([*command, *options], check=True)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal, cast
 
 from pydantic import ValidationError
 
@@ -38,7 +38,7 @@ def read_labels(path: Path) -> list[Labelled]:
     """The labelled lines of a JSONL file, gzipped or not. Lines without a label are passed over."""
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
-            records = filter(_is_labelled, read_json_lines(stream))  # type: ignore[arg-type]
+            records = filter(_is_labelled, read_json_lines(cast(BinaryIO, stream)))
             found = list(_checked(to_documents(map(_as_pair, records), str(path), {})))
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
         raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None

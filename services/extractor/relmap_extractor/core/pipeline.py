@@ -1,5 +1,6 @@
 """Documents in, relations out: analyse, pair, filter."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import tee
@@ -15,6 +16,7 @@ from relmap_extractor.core.filtering import judge
 from relmap_extractor.core.sentences import ParsedSentence
 from relmap_extractor.core.tree import Tree
 
+CUT = re.compile(r"[\w,;] ?")  # where one piece of a sentence ends and the next begins
 STEPS = ("same_name", "aside", "no_predicate", "reported_speech", "distance", "verbs", "crf", "repeat")
 """Every value of `rejected_by`, in the order of the funnel."""
 
@@ -50,13 +52,7 @@ class Extractor:
         """Extract from a document that is already analysed."""
         extraction = Extraction(document, [], [])
         verbless = self.options.filter != "paper"
-        for sentence in sentences:
-            if len(sentence.mentions) > MAX_NAMES:
-                extraction.skipped.append(
-                    f"The sentence at character {sentence.tokens[0].start} has {len(sentence.mentions)} names;"
-                    f" the limit is {MAX_NAMES}."
-                )
-                continue
+        for sentence in _without_lists(document.text, sentences, extraction.skipped):
             for candidate in candidates(Tree(sentence), verbless, marked=document.pair is not None):
                 confidence, rejected_by = (
                     judge(self.filter, candidate, self.options.threshold) if self.filter else (None, None)
@@ -64,3 +60,20 @@ class Extractor:
                 if include_rejected or rejected_by is None:
                     extraction.relations.append(record(document, candidate, confidence, rejected_by))
         return extraction
+
+
+def _without_lists(
+    text: str, sentences: Iterable[ParsedSentence], skipped: list[str]
+) -> Iterator[ParsedSentence]:
+    """Pass over sentences with too many names, and their tails where the analyzer cut them in pieces."""
+    end = 0
+    for sentence in sentences:
+        start = sentence.tokens[0].start
+        if end and CUT.fullmatch(text, end - 1, start):
+            end = sentence.tokens[-1].end
+        elif len(sentence.mentions) > MAX_NAMES:
+            end = sentence.tokens[-1].end
+            skipped.append(f"The sentence at character {start} has more than {MAX_NAMES} names.")
+        else:
+            end = 0
+            yield sentence

@@ -9,7 +9,7 @@ from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
 from relmap_extractor.core.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, ROLES
 
 COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
-SPELT_OUT = {"sen": "senator", "rep": "representative", "gov": "governor"}
+LEMMAS = {"sen": "senator", "rep": "representative", "gov": "governor", "based": "base"}
 
 
 @dataclass(slots=True)
@@ -99,13 +99,16 @@ def _complement(tree: Tree, verb: int, below: list[int], preposition: int | None
 
 
 def _is_passive(tree: Tree, verb: int) -> bool:
-    token = tree.tokens[verb]
-    deps = {tree.tokens[child].dep for child in tree.children[verb]}
-    if deps & {"auxpass", "nsubjpass", "agent"}:
-        return True
-    if token.tag != "VBN" or deps & {"aux", "nsubj", "dobj"}:
-        return False
-    return token.dep != "conj" or _is_passive(tree, token.head)
+    """A bare participle is passive, unless it continues a list of verbs whose first is active."""
+    for i in tree.lineage(verb):
+        deps = {tree.tokens[child].dep for child in tree.children[i]}
+        if deps & {"auxpass", "nsubjpass", "agent"}:
+            break
+        if tree.tokens[i].tag != "VBN" or deps & {"aux", "nsubj", "dobj"}:
+            return False
+        if tree.tokens[i].dep != "conj":
+            break
+    return True
 
 
 def _noun_link(tree: Tree, inner: list[int], down: list[int]) -> Link | None:
@@ -124,7 +127,7 @@ def describe(tree: Tree, link: Link, e2: Mention) -> Predicate:
     tokens = tree.tokens
     token = tokens[link.key]
     particle = _particle(tree, link.key) if link.key == link.verb else None
-    lemma = SPELT_OUT.get(token.lemma.rstrip("."), token.lemma)
+    lemma = LEMMAS.get(token.lemma.rstrip("."), token.lemma)
     return Predicate(
         key=lemma if particle is None else f"{lemma} {tokens[particle].lemma}",
         phrase=" ".join(map(tree.word, link.words)),

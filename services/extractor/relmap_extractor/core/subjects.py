@@ -61,5 +61,5 @@ def _agent_of(tree: Tree, noun: int) -> int | None:
 
 
 def _is_intention(tree: Tree, verb: int) -> bool:
-    """Whether a verb completes a noun, as in "plans to buy", and so shares the subject of the noun's clause."""
+    """Whether a verb completes a noun, as in "plans to buy", and so shares that clause's subject."""
     return "to" in tree.lemmas(verb, ("aux",)) and tree.tokens[verb].head not in tree.named

@@ -35,6 +35,8 @@ def analyse(pairs: Sequence[Labelled], analyzer: Analyzer, kind: crf.Kind) -> It
 def fit(kind: crf.Kind, examples: Iterable[Example]) -> crf.Filter:
     """Train on what the model will meet: candidates with good names that pass the filter's rules."""
     usable = (e for e in examples if e.label != "bad_name" and screen(kind, e.candidate) is None)
+    if kind == "paper":
+        usable = (e for e in usable if any(map(e.candidate.tree.is_verb, e.candidate.mid)))
     return crf.train(kind, ((e.candidate, e.label == "true") for e in usable))
 
 

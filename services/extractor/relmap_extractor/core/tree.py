@@ -40,10 +40,10 @@ class Tree:
 
     def lineage(self, i: int) -> list[int]:
         """A token and its ancestors, up to the root."""
-        line = [i]
+        line = {i: None}
         while (i := self.tokens[i].head) not in line:
-            line.append(i)
-        return line
+            line[i] = None
+        return list(line)
 
     def head_of(self, mention: Mention) -> int:
         """The token by which a name hangs in the tree."""
@@ -76,7 +76,7 @@ class Tree:
         return self.tokens[i].pos != "PROPN" or self.tokens[i].lemma in ROLES
 
     def phrase_head(self, i: int) -> int:
-        """The word that fills a noun's role in its clause: the first of a list, or what it is in apposition to."""
+        """The word that holds a noun's role: the first of its list, or what it is in apposition to."""
         for above in self.lineage(i):
             token = self.tokens[above]
             if token.dep not in ("conj", "appos") or self.is_verb(token.head):

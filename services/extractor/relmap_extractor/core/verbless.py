@@ -2,7 +2,7 @@
 
 They are matched on `Tree.shape`, a letter for each word, because a parser often misreads the inside of a
 long noun phrase. E is a name, N a noun, J a modifier, D a determiner, P a preposition, S a possessive,
-C a conjunction, H an honorific and V a verb.
+C a conjunction, H an honorific, V a verb, M a modal, W a relative pronoun and Q a quotation mark.
 """
 
 import re
@@ -53,8 +53,11 @@ ACTING = frozenset(
     {"owned", "controlled", "backed", "led", "run", "funded", "sponsored", "appointed", "operated"}
 )
 SUFFIXES = frozenset({"general", "elect", "designate", "emeritus", "up", "in"})
-NOT_DESCRIPTIONS = TIMES | AMOUNTS | QUANTITIES | EVENTS | KINDS | ROLES
-NOT_EVENTS = TIMES | AMOUNTS | QUANTITIES | ROLES
+KINSHIPS = frozenset({"parent", "subsidiary", "sister", "rival"})
+TRAILERS = KINDS | TIMES  # "head of the Acme group", "visit to Peru yesterday"
+MEASURES = TIMES | AMOUNTS
+NOT_EVENTS = MEASURES | QUANTITIES | ROLES
+NOT_DESCRIPTIONS = NOT_EVENTS | EVENTS | KINDS
 
 
 def find_construction(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
@@ -88,7 +91,8 @@ def _noun_between(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
 def _word_after(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
     """As in: Lee, Acme's chairman; Acme, an Oslo-based bank; Acme's Borg unit; the Acme-Borg merger.
 
-    Also "Borg, which Acme bought", and "Lee is Acme's chairman", whose verb says nothing, and whose E2 looks like a mere possessor.
+    Two with a verb belong here too: "Borg, which Acme bought" has it outside the pair, and in "Lee is
+    Acme's chairman" it says nothing, and Acme looks like a mere possessor.
     """
     mid, after = tree.shape[e1.last + 1 : e2.first], e2.last + 1
     if DESCRIPTION.fullmatch(mid):
@@ -100,10 +104,8 @@ def _word_after(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
     elif PREDICATIVE.fullmatch(mid):
         verb = e1.last + 1 + mid.rindex("V")
         match = TITLE_AFTER_VERB.match(tree.shape, after)
-        if match and tree.tokens[verb].lemma in COPULAS and _is_listed(tree, _key(tree, match), e1):
-            subject = subject_of(tree, verb)[0]
-            if subject is not None and tree.phrase_head(subject) == tree.phrase_head(tree.head_of(e1)):
-                return replace(_link(tree, match, "description"), verb=verb)
+        if match and _is_listed(tree, _key(tree, match), e1) and _says_what_is(tree, verb, e1):
+            return replace(_link(tree, match, "description"), verb=verb)
     elif mid == "-" and tree.is_noun(after) and tree.tokens[after].lemma in MUTUAL:
         return Link(after, [after], rule="parties")
     elif mid == "S" and e2.type == "ORG" and _is_listed(tree, after, e2):
@@ -131,9 +133,7 @@ def _noun_before(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
         return None
     key, first, second = _key(tree, match), _preposition(tree, match), tree.word(joint)
     if is_post:
-        names_holder = (mid and tree.word(joint) == "," and _ends_phrase(tree, e2)) or (
-            not mid and e2.type == "PER"
-        )
+        names_holder = second == "," and _ends_phrase(tree, e2) if mid else e2.type == "PER"
         is_held = names_holder and first in ("of", "for", "at", "to") and _is_listed(tree, key, e2)
         return _link(tree, match, "post", inverse=True) if is_held else None
     if tree.tokens[key].lemma not in EVENTS:
@@ -157,12 +157,18 @@ def _participle(tree: Tree, key: int, before: bool) -> Link | None:
     return None
 
 
+def _says_what_is(tree: Tree, verb: int, name: Mention) -> bool:
+    """Whether a verb is a copula with this name as its subject."""
+    subject = subject_of(tree, verb)[0] if tree.tokens[verb].lemma in COPULAS else None
+    return subject is not None and tree.phrase_head(subject) == tree.phrase_head(tree.head_of(name))
+
+
 def _ends_phrase(tree: Tree, name: Mention) -> bool:
     """False for a name that only modifies or possesses the real participant: "head of Acme's bank"."""
     after = name.last + 1
     letter = tree.shape[after : after + 1]
     if letter == "N" and tree.is_noun(after):
-        return tree.tokens[after].lemma in KINDS | TIMES or tree.tokens[after].dep == "ROOT"
+        return tree.tokens[after].lemma in TRAILERS or tree.tokens[after].dep == "ROOT"
     return letter != "S" and not (letter == "-" and tree.tokens[after].start == name.end)
 
 
@@ -214,18 +220,13 @@ def _key(tree: Tree, match: re.Match[str]) -> int:
     before = key - 2 if tree.word(key - 1) == "-" else key - 1
     if before < match.start("title"):
         return key
-    is_suffix = tree.word(key) in SUFFIXES
-    is_vague = tree.tokens[key].lemma in KINDS and tree.word(before) in (
-        "parent",
-        "subsidiary",
-        "sister",
-        "rival",
-    )
-    return before if is_suffix or is_vague else key
+    is_vague = tree.tokens[key].lemma in KINDS and tree.word(before) in KINSHIPS
+    return before if is_vague or tree.word(key) in SUFFIXES else key
 
 
-def _is_compound(tree: Tree, i: int) -> bool:
-    return tree.is_noun(i) and tree.tokens[i].lemma not in TIMES | AMOUNTS
+def _is_title_word(tree: Tree, i: int) -> bool:
+    """Whether a word belongs in the phrase: "former finance director", but not "outspoken"."""
+    return tree.word(i) in RANKS or (tree.is_noun(i) and tree.tokens[i].lemma not in MEASURES)
 
 
 def _preposition(tree: Tree, match: re.Match[str]) -> str:
@@ -234,12 +235,8 @@ def _preposition(tree: Tree, match: re.Match[str]) -> str:
 
 def _link(tree: Tree, match: re.Match[str], rule: str, inverse: bool = False) -> Link:
     key = _key(tree, match)
-    title = range(*match.span("title"))
-    words = (
-        [i for i in title if i == key or tree.word(i) in RANKS or _is_compound(tree, i)]
-        if key in title
-        else [key]
-    )
+    title = range(*match.span("title")) if key < match.end("title") else [key]
+    words = [i for i in title if i == key or _is_title_word(tree, i)]
     preposition = match.start("preposition") if "preposition" in match.re.groupindex else None
     if preposition is not None:
         words.append(preposition)
