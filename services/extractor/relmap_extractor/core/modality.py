@@ -17,23 +17,25 @@ from relmap_extractor.core.words import (
 )
 
 ADJUNCTS = frozenset({"after", "before", "since", "despite", "while", "by", "for", "until", "without"})
+ATTITUDES = DOUBTING | DENYING | ANNOUNCING
+VERDICTS = frozenset({"true", "untrue", "false", "possible", "likely", "unlikely"})  # "it is ... that"
+CONDITIONS = frozenset({"if", "unless", "whether"})
+EXCLUDING = frozenset({(",", "not"), ("but", "not"), ("and", "not"), ("rather", "than"), ("instead", "of")})
+FUTURES = frozenset({"will", "wo", "'ll", "’ll", "shall"})
 MODIFIERS = ("amod", "advmod", "compound")
 
 
-def is_negated(tree: Tree, key: int) -> bool:
-    """Whether the key word, or a word that it depends on for its truth, is denied."""
-    chain = list(_governors(tree, key))
-    refusals = [tree.tokens[i].lemma in DENYING for i in chain[1:]]
-    denials = [_has_negation(tree, i) for i in chain]
-    # "did not deny buying" and "never failed to visit" deny nothing.
-    return (any(refusals) != any(denials[1:])) or denials[0]
-
-
-def is_excluded(tree: Tree, name: int) -> bool:
-    """Whether the name that starts at a token is ruled out: "joined Acme, not Borg"."""
+def is_negated(tree: Tree, key: int, name: int) -> bool:
+    """Whether the sentence denies the key word of the name that starts at a token."""
     before = name - 2 if tree.word(name - 1) == "the" else name - 1
-    joint = tree.word(before - 1), tree.word(before)
-    return joint in {(",", "not"), ("but", "not"), ("and", "not"), ("rather", "than"), ("instead", "of")}
+    if (tree.word(before - 1), tree.word(before)) in EXCLUDING:  # "joined Acme, not Borg"
+        return True
+    if tree.word(before) == "but" and tree.shape[before - 1] in "EN,":  # "did not join Acme but Borg"
+        return False
+    above = list(_governors(tree, key))[1:]
+    # "did not deny buying" and "never failed to visit" deny nothing.
+    is_refused = any(_refuses(tree, i) for i in above) != any(_has_negation(tree, i) for i in above)
+    return is_refused or _has_negation(tree, key)
 
 
 def modality(tree: Tree, key: int) -> Modality:
@@ -58,12 +60,13 @@ def _governors(tree: Tree, key: int) -> Iterator[int]:
             if tree.child(i, SUBJECTS | {"aux", "auxpass"}) is not None or not _shares_scope(tree, i, head):
                 return
         elif token.dep in ("acl", "relcl", "advcl"):
-            if not _is_infinitive(tree, i) and not (token.dep == "acl" and above.lemma in DOUBTING | DENYING):
+            if not _is_infinitive(tree, i) and not (token.dep == "acl" and above.lemma in ATTITUDES):
                 return
             if token.dep == "advcl" and above.lemma in SPEECH:
                 return
         elif token.dep == "ccomp":
-            if above.lemma not in DOUBTING | DENYING | ANNOUNCING and not _is_infinitive(tree, i):
+            is_judged = above.lemma in ATTITUDES or not VERDICTS.isdisjoint(tree.lemmas(head, ("acomp",)))
+            if not is_judged and not _is_infinitive(tree, i):
                 return
         elif token.dep in PREPOSITIONS:
             if token.lemma in ADJUNCTS:
@@ -83,6 +86,16 @@ def _is_infinitive(tree: Tree, verb: int) -> bool:
     return "to" in tree.lemmas(verb, ("aux",))
 
 
+def _refuses(tree: Tree, i: int) -> bool:
+    """Whether a word denies its complement: refused to, ruled out, decided against, untrue that."""
+    lemma = tree.tokens[i].lemma
+    if lemma == "stop":  # "stopped buying", but not "stopped to buy"
+        return tree.word(i + 1).endswith("ing")
+    if (lemma, tree.word(i + 1)) in (("rule", "out"), ("decide", "against"), ("vote", "against")):
+        return True
+    return lemma in DENYING or not {"untrue", "false"}.isdisjoint(tree.lemmas(i, ("acomp",)))
+
+
 def _has_negation(tree: Tree, i: int) -> bool:
     if tree.word(i) == "without":
         return True
@@ -90,6 +103,9 @@ def _has_negation(tree: Tree, i: int) -> bool:
         word, dep = tree.word(child), tree.tokens[child].dep
         if dep == "neg" or word in ("never", "not", "n't", "n’t"):
             if tree.word(child + 1) not in ("only", "just", "merely", "least", "until"):
+                return True
+        elif word in ("almost", "nearly"):
+            if child == i - 1 and tree.is_verb(i):
                 return True
         elif word in ("no", "neither") or (word == "longer" and tree.word(child - 1) == "no"):
             return True
@@ -106,19 +122,29 @@ def own_modality(tree: Tree, i: int) -> Modality:
     found: Modality = "actual"
     for child in tree.children[i]:
         word, dep = tree.word(child), tree.tokens[child].dep
-        if dep == "mark" and word in ("if", "unless", "whether"):
+        if dep == "acomp" and word in ("possible", "likely", "unlikely"):
             return "possible"
         if dep in MODIFIERS and word in DOUBTING_MODIFIERS:
             return "possible"
         if dep in MODIFIERS and word in ANNOUNCING_MODIFIERS:
             found = "announced"
         elif tree.tokens[child].tag == "MD":
-            if word not in ("will", "wo", "'ll", "’ll", "shall") and not (
-                word == "would" and _is_reported(tree, i)
-            ):
+            is_future = word in FUTURES or (word == "would" and _is_reported(tree, i))
+            if not is_future or any(_is_condition(tree, clause) for clause in tree.children[i]):
                 return "possible"
             found = "announced"
-    return found
+    return "possible" if _is_condition(tree, i) else found
+
+
+def _is_condition(tree: Tree, verb: int) -> bool:
+    """As in: if Acme buys; provided that Acme buys; had Acme bought."""
+    token = tree.tokens[verb]
+    if not CONDITIONS.isdisjoint(tree.lemmas(verb, ("mark",))):
+        return True
+    if token.head < verb and tree.word(token.head) in ("provided", "assuming", "suppose", "supposing"):
+        return token.dep in ("ccomp", "pcomp") and tree.tokens[token.head].dep != "ROOT"
+    opener = tree.children[verb][:1]
+    return token.dep == "advcl" and any(i < verb - 1 and tree.word(i) in ("had", "were") for i in opener)
 
 
 def _is_reported(tree: Tree, verb: int) -> bool:
@@ -129,7 +155,8 @@ def _is_reported(tree: Tree, verb: int) -> bool:
 def _granted(tree: Tree, below: int, above: int) -> Modality:
     """What a word makes of its complement: "agreed to" announces it, "tried to" does not."""
     token, lemma = tree.tokens[below], tree.tokens[above].lemma
-    if token.dep == "conj" or lemma in DENYING or lemma in REALISING:
+    goes_on = lemma == "go" and tree.word(above + 1) == "on"
+    if token.dep == "conj" or lemma in REALISING or goes_on or _refuses(tree, above):
         return "actual"
     if lemma in DOUBTING:
         return "possible"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from relmap.schemas.relations import Predicate
-from relmap_extractor.core.modality import is_excluded, is_negated, modality, own_modality
+from relmap_extractor.core.modality import is_negated, modality, own_modality
 from relmap_extractor.core.sentences import Mention
 from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
 from relmap_extractor.core.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, ROLES
@@ -136,7 +136,7 @@ def describe(tree: Tree, link: Link, e2: Mention) -> Predicate:
         preposition=None if link.preposition is None else tree.word(link.preposition),
         passive=link.passive,
         inverse=link.inverse,
-        negated=link.verb is not None and (is_negated(tree, link.key) or is_excluded(tree, e2.first)),
+        negated=link.verb is not None and is_negated(tree, link.key, e2.first),
         modality=own_modality(tree, link.key) if link.verb is None else modality(tree, link.key),
         nominal=tree.is_noun(link.key),
     )

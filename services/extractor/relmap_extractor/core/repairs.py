@@ -14,6 +14,7 @@ def repair(sentence: ParsedSentence) -> None:
     """Mend a sentence's tree in place."""
     if len(sentence.mentions) > 1:
         _plain_clause(sentence.tokens, *sentence.mentions[:2])
+        _subject(sentence.tokens, sentence.mentions[0])
     for mention in sentence.mentions:
         _appointee(sentence.tokens, mention)
         _possessor(sentence.tokens, mention)
@@ -49,6 +50,15 @@ def _plain_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
         if tokens[i].tag in ("IN", "TO"):
             tokens[i].head, tokens[i].dep, head, dep = verb, "prep", i, "pobj"
     _attach(tokens, e2, head, dep)
+
+
+def _subject(tokens: list[Token], name: Mention) -> None:
+    """A name that opens a sentence and is taken for an adverb of a verb with no subject is that subject."""
+    verb = tokens[name.last].head
+    if name.first or tokens[name.last].dep not in ("advmod", "aux", "intj") or tokens[verb].pos != "VERB":
+        return
+    if not any(token.head == verb and token.dep.startswith("nsubj") for token in tokens):
+        _attach(tokens, name, verb, "nsubj")
 
 
 def _appointee(tokens: list[Token], name: Mention) -> None:

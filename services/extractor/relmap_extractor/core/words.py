@@ -32,7 +32,9 @@ DOUBTING = _words("""
     speculate expect likely possible possibility interested interest talk negotiate discuss propose proposal
     offer bid threaten fear doubt wonder allege allegation urge ask explore eye unlikely effort
 """)
-DENYING = _words("fail refuse decline deny reject avoid neglect unable cancel abandon scrap prevent bar")
+DENYING = _words(
+    "fail refuse decline deny reject avoid neglect unable cancel abandon scrap prevent bar cease"
+)
 REALISING = _words("""
     manage begin start continue help come return use force happen proceed able first last only get move
     choose opt become keep finish complete dare pleased happy
