@@ -1,5 +1,6 @@
 import socket
 import textwrap
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -118,10 +119,11 @@ def test_a_result_depends_on_no_other_document_thread_or_reloading(analyzer, mon
     alone = [analyse(analyzer, text) for text in TEXTS]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda text: analyse(analyzer, text), TEXTS * 8)) == alone * 8
-    worn = analyzer.chosen.model.current
-    monkeypatch.setattr(spacy_analyzer, "MAX_WORDS", len(worn.nlp.vocab) - 1)
-    with analyzer.chosen.model.engine() as fresh:
-        assert fresh is not worn
+    model = analyzer.chosen.model
+    worn = weakref.ref(model.engine.nlp)
+    monkeypatch.setattr(spacy_analyzer, "MAX_WORDS", len(model.engine.nlp.vocab) - 1)
+    analyse(analyzer, TEXTS[0])
+    assert worn() is None
     monkeypatch.undo()
     assert [analyse(analyzer, text) for text in reversed(TEXTS)] == alone[::-1]
 

@@ -23,7 +23,8 @@ DATELINE = re.compile(
 
 _ODD = re.compile(r"[‘’“”\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _PLAIN = dict(zip("‘’“”", "''\"\"", strict=True))
-_ITEM = re.compile(r"(?:#{1,6}|[*•▪‣]|- (?=[A-Z])|\d{1,2}[.)] (?=[A-Z]))|\||[-=]{3}")
+_HEADING = re.compile("#{1,6} ")
+_ITEM = re.compile(r"(?:#{1,6} |[*•▪‣]|- (?=[A-Z])|\d{1,2}[.)] (?=[A-Z]))|\||[-=]{3}")
 # A short capitalised word may be an abbreviation, so the parser decides on those.
 _FULL_STOP = re.compile(
     r"""\.(?:(?<=\w{5}\.)|(?<=[a-z]{4}\.)|(?<=\s[a-z]{3}\.)|(?<=[\d)%"]\.))["')]?\s+(?=["']?[A-Z])"""
@@ -83,7 +84,7 @@ def _unwrap(lines: list[tuple[int, str]]) -> Iterator[Range]:
         ended_early = len(line) + len(following.split(maxsplit=1)[0]) < width * 0.6
         unwrapped = (ended_early and width > 50) or len(line) > WIDEST_WRAP
         runs_on = following[0].islower() or line.endswith((",", "-", " and", " of", " the", " by", " to"))
-        if (unwrapped and not runs_on) or line.startswith("#") or _ITEM.match(following):
+        if (unwrapped and not runs_on) or _HEADING.match(line) or _ITEM.match(following):
             yield first, start + len(line)
             first = following_start
     yield first, lines[-1][0] + len(lines[-1][1])

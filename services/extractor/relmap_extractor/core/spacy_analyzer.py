@@ -5,7 +5,7 @@ import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from threading import Lock
 
@@ -16,11 +16,11 @@ from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
 from relmap_extractor.core.analyzer import assemble
-from relmap_extractor.core.layout import Range, plain, sections
+from relmap_extractor.core.layout import Range, Section, plain, sections
 from relmap_extractor.core.names import Name, check_types, settle
 from relmap_extractor.core.sentences import ParsedSentence, Token
 from relmap_extractor.core.spacy_engine.fast import MODEL, FastEngine
-from relmap_extractor.core.spacy_engine.stock import StockEngine
+from relmap_extractor.core.spacy_engine.stock import Selection, StockEngine
 from relmap_extractor.core.spacy_model import locate
 
 MAX_WORDS = 50_000
@@ -48,18 +48,14 @@ class SpacyAnalyzer:
         text = plain(document.text)
         parts = list(sections(text))
         given = document.pair or document.entities
-        found: list[Name] = []
-        for section in parts if given is None else ():
-            with self.model.engine() as engine:
-                found += engine.recognise(text, section)
+        unread = parts if given is None else []
+        found = [name for part in unread for name in self.model.recognise(text, part)]
         names = settle(document, found, self.options)
         spans = [(name.start, name.end) for name in names]
-        select = partial(_select, [(spans[0][0], spans[-1][1])] if document.pair else spans)
+        wholes, least = ([(spans[0][0], spans[-1][1])], 1) if document.pair else (spans, 2)
+        select = partial(_select, wholes, least)
         cuts = sorted({edge for span in spans for edge in span}) if given or self.options.watch_list else []
-        sentences: list[list[Token]] = []
-        for section in parts:
-            with self.model.engine() as engine:
-                sentences += engine.parse(text, section, cuts, partial(select, 1 if document.pair else 2))
+        sentences = (tokens for part in parts for tokens in self.model.parse(text, part, cuts, select))
         return assemble(document, sentences, names)
 
 
@@ -74,20 +70,31 @@ class SharedModel:
 
     def __init__(self, folder: Path, kind: type[Engine]) -> None:
         self.load = partial(kind, folder)
-        self.current = self.load()
-        nlp = self.current.nlp
+        nlp = self.engine.nlp
         finders = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
         self.labels = [label for name in finders for label in nlp.pipe_labels.get(name, ())]
         self.blas = ThreadpoolController().select(user_api="blas")
 
+    @cached_property
+    def engine(self) -> Engine:
+        return self.load()
+
+    def recognise(self, text: str, section: Section) -> list[Name]:
+        with self._turn():
+            return self.engine.recognise(text, section)
+
+    def parse(self, text: str, section: Section, cuts: Sequence[int], select: Selection) -> list[list[Token]]:
+        with self._turn():
+            return list(self.engine.parse(text, section, cuts, select))
+
     @contextmanager
-    def engine(self) -> Iterator[Engine]:
+    def _turn(self) -> Iterator[None]:
         # On matrices this small, more BLAS threads burn CPU for no gain, and may round differently.
         with _lock, self.blas.limit(limits=1):
-            if len(self.current.nlp.vocab) > MAX_WORDS:
-                self.current = self.load()
-                gc.collect()
-            yield self.current
+            if len(self.engine.nlp.vocab) > MAX_WORDS:
+                del self.engine
+                gc.collect()  # before its successor is loaded
+            yield
 
 
 @cache
