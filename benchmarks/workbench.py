@@ -1,4 +1,4 @@
-"""How long the workbench's pages take on all the news, beside a corpus a sixteenth of its size."""
+"""How long the workbench's pages take on all the news, beside its BBC articles alone."""
 
 import statistics
 import time

@@ -129,3 +129,39 @@ def test_a_wrong_address_gets_a_page(http, tech, path, status):
 )
 def test_signing_in_never_leads_to_another_site(location):
     assert local(location) == "/"
+
+
+def test_documents_and_clusterings_are_deleted_from_their_pages(http, workbench, make_map):
+    make_map("small", [{"id": "a/b", "text": "Google bought YouTube."}, "Disney bought Pixar."])
+    assert "behind its corpus" in http.post("/corpora/small/document/delete", params={"id": "a/b"}).text
+    assert workbench.extractor.corpus("small").documents == 1
+
+    job = http.post(
+        "/corpora/small/cluster", data={"method": "paper", "threshold": ""}, follow_redirects=False
+    )
+    paper = workbench.clusterer.wait(
+        workbench.clusterer.job(job.headers["location"].split("/")[3].split("?")[0])
+    )
+    assert http.get(job.headers["location"]).url.path == f"/maps/{paper.result_id}"
+    http.post(f"/maps/{paper.result_id}/delete-clustering")
+    assert [clustering.method for clustering in workbench.clusterer.clusterings("small")] == ["semantic"]
+
+
+@pytest.mark.parametrize(
+    ("path", "form", "message"),
+    [
+        ("/documents", {"corpus": "tech", "text": " "}, "nothing to add"),
+        ("/corpora/tech/cluster", {"threshold": "7"}, "threshold is not valid"),
+        ("/corpora/tech/edits", {"kind": "rename_type", "type": "x", "name": " "}, "name is not valid"),
+        ("/references", {"name": "a/b"}, "will not do as a name"),
+        ("/references/absent/edit", {"op": "remove", "source": "1"}, "No relation is ticked"),
+        ("/references/absent/edit", {"op": "add", "into": "1"}, "no reference named"),
+        ("/references/absent/seeds", {}, "no pairs"),
+        ("/evaluations", {"clustering": "a", "baseline": "a"}, "with itself"),
+        ("/jobs/extractor/absent/cancel", {}, "absent"),
+    ],
+)
+def test_a_bad_form_gets_its_reason(http, tech, path, form, message):
+    response = http.post(path, data=form)
+    assert response.status_code in (404, 422)
+    assert message in response.text
