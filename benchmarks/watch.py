@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import shutil
 import statistics
 import tempfile
 import time
@@ -28,13 +29,21 @@ def measure(articles: list[bytes]) -> Iterator[Figure]:
     base = len(articles) * 100 // 112
     first, second = base + base // 100, (base + base // 100) * 11 // 10
     with tempfile.TemporaryDirectory() as folder:
+        # The user's models, but no word vectors from earlier runs.
+        cache = Path(folder, "cache")
+        cache.mkdir()
+        for models in Settings().cache_dir.glob("*"):
+            if models.name != "vectors":
+                (cache / models.name).symlink_to(models)
 
         def add(corpus: str, lines: list[bytes]) -> float:
             path = Path(folder, "articles.jsonl")
             path.write_bytes(b"\n".join(lines))
-            return timed(*RELMAP, "run", path, "--name", corpus, env={"RELMAP_DATA_DIR": folder}).seconds
+            variables = {"RELMAP_DATA_DIR": folder, "RELMAP_CACHE_DIR": str(cache)}
+            return timed(*RELMAP, "run", path, "--name", corpus, env=variables).seconds
 
         add("tenth", articles[: second // 10])  # also fetches the models and compiles the kernels
+        shutil.rmtree(cache / "vectors", ignore_errors=True)
         whole, refresh = add("all", articles[:base]), add("all", articles[base:first])
         yield Figure(
             "Seconds to add 1% more articles and refresh", refresh, whole, f"the first run, of {base:,}"
@@ -44,7 +53,7 @@ def measure(articles: list[bytes]) -> Iterator[Figure]:
 
         ports = {"extractor": 0, "clusterer": 0}
         with (
-            serving(ports, "127.0.0.1", Settings(data_dir=Path(folder))) as settings,
+            serving(ports, "127.0.0.1", Settings(data_dir=Path(folder), cache_dir=cache)) as settings,
             Client(settings) as client,
         ):
             yield from _stability(client.clusterer)

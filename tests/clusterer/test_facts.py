@@ -5,7 +5,7 @@ from collections import defaultdict
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from relmap.errors import InputError, NotFoundError
@@ -65,6 +65,7 @@ def test_a_passive_question_is_turned_round_too():
 
 def test_blanks_and_types():
     assert pairs(MAP, subject="who", relation="buy", object="what?") == pairs(MAP, relation="buy")
+    assert pairs(MAP, relation="Who sued whom?") == {("WHO", "Borg")}
     assert pairs(MAP, subject="ORG", relation="based in", object="paris") == {("Ostrel", "Paris")}
     assert pairs(MAP, subject="person", relation="buy") == {("Oren Dask", "Borg")}
     assert pairs(MAP, subject="WHO") == {("WHO", "Borg")}
@@ -154,6 +155,29 @@ def test_exports_keep_text_as_text():
     labels = {node.get("id"): node[0].text for node in graph.findall(".//{*}node")}
     [edge] = graph.findall(".//{*}edge")
     assert (labels[edge.get("source")], labels[edge.get("target")]) == ("=cmd|A1", '<b>"R&D",\n ')
+
+
+odd = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="/"), max_size=6)
+
+
+@settings(max_examples=50)
+@given(st.lists(st.tuples(odd, odd, st.dates(), st.booleans()), max_size=4), odd)
+def test_any_text_can_be_mapped_and_asked_for(rows, asked):
+    relations = [
+        claim(a, "sued", f"{b}/PER", document=str(n), date=day) for n, (a, b, day, _) in enumerate(rows)
+    ]
+    clusters = partition(relations)
+    for relation, (*_, has_predicate) in zip(relations, rows, strict=True):
+        relation.predicate = relation.predicate if has_predicate else None
+    fact_map = FactMap.of(relations, clusters)
+    found = answers(fact_map)
+    assert all(fact in found for fact in answers(fact_map, subject=asked, relation=asked.removesuffix(" by")))
+    assert len(ElementTree.fromstring("".join(exports.as_graphml(found))).findall(".//{*}edge")) == len(found)
+    assert len(list(csv.reader(io.StringIO("".join(exports.as_csv(found)), newline="")))) == len(found) + 1
+    for entity in lookup.search(fact_map, None, Window()).items:
+        assert lookup.describe(fact_map, lookup.find(fact_map, entity.name, entity.type)) == entity
+    for kind in relation_types.search(fact_map, Window()).items:
+        assert sum(month.count for month in relation_types.detail(fact_map, kind.id).months) == kind.size
 
 
 names = st.sampled_from(["Ash", "Birch", "Cedar"])

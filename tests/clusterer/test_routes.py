@@ -166,5 +166,6 @@ def test_query_and_export_commands(client, services, relmap, tmp_path):
         assert text.lower().startswith(start)
         assert "Tarnwick" in text
     assert ".graphml" in run("export", "desk", "-o", "map.xls").stderr
+    assert "is a path" in run("query", "./desk").stderr
     assert run("export", "nowhere", "-o", "map.csv").returncode == 1
     assert not (tmp_path / "map.csv").exists()

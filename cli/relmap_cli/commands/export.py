@@ -8,7 +8,16 @@ import typer
 
 from relmap.errors import InputError
 from relmap_cli import terminal
-from relmap_cli.commands.query import Corpus, Day, Negated, New, Possible, RelationWord, Subject, latest_map
+from relmap_cli.commands.query import (
+    Corpus,
+    Day,
+    Negated,
+    New,
+    Participant,
+    Possible,
+    RelationWord,
+    latest_map,
+)
 
 
 class Format(StrEnum):
@@ -18,6 +27,7 @@ class Format(StrEnum):
 
 
 def export(
+    context: typer.Context,
     corpus: Corpus,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="map.csv, map.graphml or map.html.", dir_okay=False)
@@ -25,9 +35,9 @@ def export(
     format: Annotated[
         Format | None, typer.Option(help="By default the output's suffix, or else CSV.")
     ] = None,
-    subject: Subject = None,
+    subject: Participant = None,
     relation: RelationWord = None,
-    object: Subject = None,
+    object: Participant = None,
     since: Day = None,
     until: Day = None,
     new: New = False,
@@ -43,16 +53,7 @@ def export(
         raise InputError(
             f"{output}: unknown format.", "End the name in .csv, .graphml or .html, or give --format."
         )
-    asked = FactQuery(
-        subject=subject,
-        relation=relation,
-        object=object,
-        since=since and since.date(),
-        until=until and until.date(),
-        new=new,
-        include_negated=include_negated,
-        include_possible=include_possible,
-    )
+    asked = FactQuery.model_validate(context.params)
     is_page = suffix == Format.HTML
     if is_page and asked != FactQuery():
         raise InputError("The page shows the whole map.", "Leave the query out, or export CSV or GraphML.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from relmap.errors import InputError
 from relmap_cli import terminal
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from relmap.schemas.maps import Fact
 
 Corpus = Annotated[str, typer.Argument(help="The name of a stored corpus.")]
-Subject = Annotated[str | None, typer.Option(help="A name, words of a name, or a type such as ORG.")]
+Participant = Annotated[str | None, typer.Option(help="A name, words of a name, or a type such as ORG.")]
 RelationWord = Annotated[str | None, typer.Option(help="A word such as buy. It finds its whole family.")]
 Day = Annotated[
     datetime.datetime | None,
@@ -27,10 +28,11 @@ Possible = Annotated[bool, typer.Option("--include-possible", help="Also what is
 
 
 def query(
+    context: typer.Context,
     corpus: Corpus,
-    subject: Subject = None,
+    subject: Participant = None,
     relation: RelationWord = None,
-    object: Subject = None,
+    object: Participant = None,
     since: Day = None,
     until: Day = None,
     new: New = False,
@@ -44,16 +46,7 @@ def query(
     from relmap.schemas.maps import FactQuery
     from relmap_cli import embedded
 
-    asked = FactQuery(
-        subject=subject,
-        relation=relation,
-        object=object,
-        since=since and since.date(),
-        until=until and until.date(),
-        new=new,
-        include_negated=include_negated,
-        include_possible=include_possible,
-    )
+    asked = FactQuery.model_validate(context.params)
     with embedded.connect("extractor", "clusterer") as client:
         answers = client.clusterer.facts(latest_map(client, corpus).id, asked, sentences, limit)
     if as_json:
@@ -67,6 +60,10 @@ def query(
 
 def latest_map(client: "Client", corpus: str) -> "Clustering":
     """A corpus's map, with a warning if it is behind."""
+    if "/" in corpus:
+        raise InputError(
+            f"{corpus!r} is a path, not the name of a corpus.", "`relmap corpora` lists the names."
+        )
     latest = client.clusterer.map(corpus)
     if latest.behind:
         terminal.note(f"This map is behind its corpus. Refresh it: relmap run --name {corpus!r}")

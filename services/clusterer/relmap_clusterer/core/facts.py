@@ -47,7 +47,8 @@ def select(fact_map: FactMap, query: FactQuery) -> Numbers:
     if query.since and query.until and query.since > query.until:
         raise InputError(f"since ({query.since}) is after until ({query.until}).", "Swap them.", "since")
     mentions = fact_map.mentions
-    subject, relation, object_ = map(_filled, (query.subject, query.relation, query.object))
+    subject, object_ = _filled(query.subject), _filled(query.object)
+    relation = " ".join(filter(_filled, _filled(query.relation).split()))  # "who bought what?"
     if relation.lower().endswith(" by"):
         subject, object_ = object_, subject
 
@@ -132,7 +133,7 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
 
 
 def _filled(text: str | None) -> str:
-    text = " ".join((text or "").split()).removesuffix("?")
+    text = " ".join((text or "").strip().removesuffix("?").split())
     return "" if text in _BLANKS else text
 
 

@@ -139,7 +139,8 @@ def _new_types(type_ids: list[str], cluster: Numbers, ids: list[str], previous: 
     if not previous:
         return np.zeros(len(type_ids), bool)
     freshness = np.bincount(cluster, [-1 if id_ in previous.rows else 1 for id_ in ids], len(type_ids))
-    return np.array([id_ not in previous.type_numbers for id_ in type_ids], bool) & (freshness >= 0)
+    new: Flags = ~np.isin(type_ids, previous.type_ids) & (freshness >= 0)
+    return new
 
 
 def _story(sentence: str) -> int:
