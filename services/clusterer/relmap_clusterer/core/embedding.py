@@ -42,13 +42,16 @@ def embed(senses: Sequence[Sense], settings: Settings, progress: Progress) -> Ve
     quoted = {
         text for text, sense in zip(sentences, senses, strict=True) if sense.form == "bare" or sense.quote
     }
-    encoded = _unit(vector_cache.encode(texts, [text not in quoted for text in texts], settings, progress))
+    encoded = vector_cache.encode(texts, [text not in quoted for text in texts], settings, progress)
+    _scaled(encoded, 1)
     row = {text: number for number, text in enumerate(texts)}
     vectors = encoded[[row[text] for text in sentences]]
     for frame, background in backgrounds.items():
         centre = encoded[[row[text] for text in background]].mean(axis=0)
         vectors[[each == frame for each in frames]] -= centre
-    return np.round(_unit(vectors) * GRID) / GRID
+    np.rint(_scaled(vectors, GRID), out=vectors)
+    vectors /= GRID
+    return vectors
 
 
 def _frame(sense: Sense) -> tuple[str, str, bool]:
@@ -79,6 +82,7 @@ def _sentence(sense: Sense) -> Marked:
     return Marked(SUBJECTS[subject] + verb, " ".join(filter(None, words)), OBJECTS[object])
 
 
-def _unit(vectors: Vectors) -> Vectors:
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+def _scaled(vectors: Vectors, length: int) -> Vectors:
+    """In place, since a large corpus has hundreds of megabytes of them."""
+    vectors *= length / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-9)[:, None]
     return vectors

@@ -56,20 +56,21 @@ class Encoder:
         frame = self._tokenizer.encode("", padding=None).ids
         self._opening, self._closing = frame[:-1], frame[-1:]
 
-    def encode(self, texts: Sequence[Marked], progress: Progress = silent) -> Vectors:
-        """The mean vector of each text's marked words."""
+    def encode(self, texts: Sequence[Marked], progress: Progress = silent) -> NDArray[np.float16]:
+        """The mean vector of each text's marked words, in half precision."""
         rows = [self._tokens(text) for text in texts]
         order = sorted(range(len(rows)), key=lambda index: len(rows[index][0]))
         batches: list[list[int]] = []
         for length, run in itertools.groupby(order, key=lambda index: len(rows[index][0])):
             same, size = list(run), max(1, TOKENS_A_BATCH // length)
             batches.extend(same[start : start + size] for start in range(0, len(same), size))
-        vectors: list[Vectors] = []
+        vectors: dict[int, NDArray[np.float16]] = {}
         with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
-            for result in pool.map(lambda batch: self._run([rows[index] for index in batch]), batches):
-                vectors.extend(result)
+            results = pool.map(lambda batch: self._run([rows[index] for index in batch]), batches)
+            for batch, result in zip(batches, results, strict=True):
+                vectors.update(zip(batch, np.array(result, np.float16), strict=True))
                 progress("encoding", len(vectors), len(rows))
-        return np.stack(vectors)[np.argsort(order)]
+        return np.stack([vectors[index] for index in range(len(rows))])
 
     def _tokens(self, text: Marked) -> tuple[list[int], slice]:
         before, words, after = (

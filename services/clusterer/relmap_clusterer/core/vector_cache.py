@@ -29,7 +29,7 @@ def encode(texts: Sequence[Marked], keep: Sequence[bool], settings: Settings, pr
     known = _read(path)
     missing = np.flatnonzero(~np.isin(keys, [] if known is None else known["key"]))
     if known is None or len(missing):
-        vectors = encoder.load(settings).encode([texts[index] for index in missing], progress)
+        vectors = encoder.load(settings).encode([texts[index] for index in missing.tolist()], progress)
         fresh = np.empty(len(missing), [("key", np.uint64), ("vector", np.float16, vectors.shape[1:])])
         fresh["key"], fresh["vector"] = keys[missing], vectors
         known = fresh if known is None else np.concatenate([known, fresh])
