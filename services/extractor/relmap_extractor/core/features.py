@@ -10,9 +10,9 @@ from relmap_extractor.core.tree import PREPOSITIONS, Tree
 from relmap_extractor.core.words import (
     AFFILIATES,
     COPULAS,
+    DESCRIPTORS,
     EVENTS,
     KINDS,
-    LABELS,
     LIGHT,
     PLACES,
     QUANTITIES,
@@ -152,7 +152,7 @@ def _keeps_role(tree: Tree, i: int) -> bool:
     if token.dep in ("compound", "nmod") and token.head == i + 1:
         if i in tree.named and tree.named[i].type == "LOC":  # "a Norway company" is not Norway
             return head.text in ("government", "team")
-        return head.text in LABELS or (head.pos == "PROPN" and head.lemma not in ROLES)
+        return head.text in DESCRIPTORS or (head.pos == "PROPN" and head.lemma not in ROLES)
     if token.dep == "prep" and head.pos == "NOUN":
         return token.lemma in ("include", "like") or (token.lemma == "of" and head.lemma in PLACES)
     return token.dep == "pobj" and head.dep in PREPOSITIONS

@@ -87,7 +87,7 @@ KINDS = _words("""
     utility village
 """)
 # Nouns that leave a name as the participant: "told the Acme website", "the city of Oslo".
-LABELS = _words("""
+DESCRIPTORS = _words("""
     agency board brand business chain channel company division government group magazine network newspaper
     paper party subsidiary team think unit website
 """)
