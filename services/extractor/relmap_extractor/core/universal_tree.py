@@ -57,7 +57,7 @@ def kind(token: Token) -> str:
 
 
 def _token(word: Word, i: int) -> Token:
-    # spaCy splits "co-found" in three, and the rules take its stem.
+    # As with spaCy, the lemma of "co-founded" is its stem.
     lemma = re.sub(r"^(co|re)-(?=\w)", "", word.lemma.lower())
     tag = word.xpos if word.xpos != "_" else _penn(word)
     if lemma == "_" or tag in ("NNP", "NNPS", "PRP$", "DT"):
