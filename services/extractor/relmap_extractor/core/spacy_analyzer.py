@@ -23,7 +23,7 @@ from relmap_extractor.core.spacy_engine.fast import MODEL, FastEngine
 from relmap_extractor.core.spacy_engine.stock import Selection, StockEngine
 from relmap_extractor.core.spacy_model import locate
 
-MAX_WORDS = 50_000
+MAX_WORDS = 36_000
 """spaCy never forgets a word, so an engine that has met this many is replaced by a fresh one."""
 
 Engine = FastEngine | StockEngine

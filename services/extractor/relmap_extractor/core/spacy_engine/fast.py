@@ -60,7 +60,7 @@ class FastEngine:
 
     def __init__(self, folder: Path) -> None:
         self.nlp = cast(Any, spacy.load(folder, exclude=["senter", "strings", "vectors"]))
-        self.nlp.tokenizer.max_cache_size = 200_000
+        self.nlp.tokenizer.max_cache_size = 100_000
         ner, self.parser, tagger = map(self.nlp.get_pipe, ("ner", "parser", "tagger"))
         self.vectors = StaticVectors(folder)
         self.name_encoder = Encoder(ner.model, self.vectors)

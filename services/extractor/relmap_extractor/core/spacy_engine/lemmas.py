@@ -1,6 +1,6 @@
 """spaCy's attribute ruler and lemmatizer, asked once for each distinct question."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from spacy.tokens import Doc
@@ -24,7 +24,7 @@ class Lemmas:
             for token in tokens
         ]
         self.ruled = {word for c in conditions for word in (c.get("IN", ()) if isinstance(c, dict) else [c])}
-        self.reading = cache(self._reading)
+        self.reading = lru_cache(2**16)(self._reading)
         self.rule = cache(self._rule)
         self.lemma = cache(self._lemma)
 
