@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -60,6 +61,19 @@ def test_posted_relations(client, http):
         client.clusterer.facts(made)
 
 
+def test_a_graph_is_computed_once_by_a_worker_and_only_the_last_is_kept(client):
+    def computed():
+        return sum(job.kind == "graph" for job in client.clusterer.jobs())
+
+    first, second = (cluster(client, [claim("Ash", verb, "Birch")], PAPER) for verb in ("sued", "hired"))
+    before = computed()
+    with ThreadPoolExecutor() as pool:
+        assert {len(graph.nodes) for graph in pool.map(client.clusterer.graph, [first] * 4)} == {1}
+    assert computed() == before + 1
+    assert client.clusterer.graph(second).nodes != client.clusterer.graph(first).nodes
+    assert computed() == before + 3
+
+
 def test_no_relations_make_an_empty_clustering(client, http):
     path = f"/v1/clusterings/{cluster(client, [])}"
     for part in ("clusters", "facts", "types", "type-pairs", "entities", "sentences", "relations"):
@@ -77,6 +91,10 @@ def test_bad_requests_name_their_cause(client, http):
         client.clusterer.map("nowhere")
     with pytest.raises(InputError, match="have the id"):
         client.clusterer.cluster([claim("Ash", "sued", "Birch")] * 2)
+    good = claim("Ash", "sued", "Birch").model_dump(mode="json")
+    for bad, field in ((good | {"e1": None}, "relations.1.e1"), (7, "relations.1")):
+        answer = http.post("/v1/clusterings", json={"relations": [good, bad]})
+        assert (answer.status_code, answer.json()["field"]) == (422, field)
     assert "either" in http.post("/v1/clusterings", json={}).json()["detail"]
     path = f"/v1/clusterings/{cluster(client, [claim('Ash', 'sued', 'Birch')], PAPER)}"
     for name, value in {"since": "May", "subject": "x" * 501, "cursor": "-1", "new": "perhaps"}.items():

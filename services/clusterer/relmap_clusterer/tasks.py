@@ -1,11 +1,13 @@
-"""The clusterer's job: cluster posted relations or one revision of a corpus, and store the snapshot."""
+"""The clusterer's jobs: a snapshot of posted relations or of one revision of a corpus, and its graph."""
 
 import gc
+import io
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from relmap.client.peer import route
+from relmap.formats.graphs import write_npz
 from relmap.schemas.clusterings import Clustering, ClusteringOptions
 from relmap.schemas.corpora import RelationQuery
 from relmap.schemas.relations import Relation
@@ -107,4 +109,17 @@ def _revision(clustering: Clustering) -> int:
     return clustering.revision or 0
 
 
-SERVICE = Service("clusterer", Path(__file__).parent / "migrations", {"cluster": JobKind(cluster)})
+def graph(task: Task) -> None:
+    database = task.context.database
+    with database.read() as connection:
+        clustering = clusterings.find(connection, task.payload.decode())
+    relations = clusterings.relations(database, clustering.id, range(clustering.relations))
+    content = io.BytesIO()
+    write_npz(pipeline.similarity_graph(relations, clustering.parameters, task.context.settings), content)
+    with task.commit(route("/v1/clusterings/{}/graph", clustering.id)) as connection:
+        clusterings.keep_graph(connection, clustering.id, content.getbuffer())
+
+
+SERVICE = Service(
+    "clusterer", Path(__file__).parent / "migrations", {"cluster": JobKind(cluster), "graph": JobKind(graph)}
+)

@@ -3,7 +3,7 @@
 import datetime
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SkipValidation, model_validator
 
 from relmap.schemas.base import Id, Name, Request, Schema
 from relmap.schemas.relations import Relation
@@ -27,7 +27,7 @@ class ClusteringRequest(ClusteringOptions):
     """What to cluster: a stored corpus, or relations."""
 
     corpus: Name | None = Field(None, examples=["news"])
-    relations: list[Relation] | None = None
+    relations: list[SkipValidation[Relation]] | None = None  # the route checks them, off the event loop
     as_map: bool | None = None
     """Make the result the corpus's map. By default it becomes that if the options are the defaults or the
     present map's. If the map is up to date already, the job's result is that map."""

@@ -1,27 +1,24 @@
 """Make clusterings, and read them as the method made them."""
 
-import io
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Depends, Request, Response
-from fastapi.responses import StreamingResponse
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from pydantic_core import to_json
 
 from relmap.errors import InputError, PeerDownError
-from relmap.formats import graphs
 from relmap.schemas.base import Page
 from relmap.schemas.clusterings import Cluster, Clustering, ClusteringRequest, RelationIds
 from relmap.schemas.corpora import Relations
-from relmap.schemas.graphs import Graph
 from relmap.schemas.jobs import Job
 from relmap.schemas.relations import Relation
 from relmap.service.context import refuse_if_peer_uses
 from relmap.service.jobs import Submission
 from relmap.service.paging import Paging
 from relmap.service.routing import Ctx, NdjsonResponse, Submit, make_router, wants_ndjson
-from relmap_clusterer.core import pipeline
 from relmap_clusterer.store import cache, clusterings, tables
 
 router = make_router(prefix="/v1/clusterings", tags=["clusterings"])
@@ -38,18 +35,30 @@ Stored = Annotated[Clustering, Depends(_stored)]
 @router.post("", status_code=202)
 def start_clustering(body: ClusteringRequest, context: Ctx, submit: Submit) -> Job:
     """Cluster a stored corpus, or the posted relations."""
-    relations = body.relations or []
-    for relation_id, count in Counter(relation.id for relation in relations).most_common(1):
-        if count > 1:
-            raise InputError(
-                f"{count} relations have the id {relation_id!r}.", "Give each its own.", "relations"
-            )
+    payload = b"\n".join(_checked(body.relations or []))
     if body.corpus:
         with suppress(PeerDownError):  # the job waits for the extractor
             context.client.extractor.corpus(body.corpus)
     params = {"corpus": body.corpus, "as_map": body.as_map, "options": body.options.model_dump()}
     uses = [f"corpus {body.corpus}"] if body.corpus else []
-    return submit(Submission("cluster", [b"\n".join(map(to_json, relations))], params, uses))
+    return submit(Submission("cluster", [payload], params, uses))
+
+
+def _checked(records: Sequence[object]) -> Iterator[bytes]:
+    """One at a time: validating the whole list in one call would hold every other thread up."""
+    places: dict[str, int] = {}
+    for place, record in enumerate(records):
+        try:
+            relation = Relation.model_validate(record)
+        except ValidationError as error:
+            faults = [
+                fault | {"loc": ("body", "relations", place, *fault["loc"])} for fault in error.errors()
+            ]
+            raise RequestValidationError(faults) from error
+        if (first := places.setdefault(relation.id, place)) != place:
+            cause = f"The relations {first} and {place} have the id {relation.id!r}."
+            raise InputError(cause, "Give each its own.", f"relations.{place}.id")
+        yield to_json(relation)
 
 
 @router.get("")
@@ -76,6 +85,7 @@ def delete_clustering(clustering: Stored, context: Ctx) -> None:
     """If it is a corpus's latest map, the one before takes its place. The corpus's edits stay."""
     refuse_if_peer_uses(context.client.evaluator, f"clustering {clustering.id}")
     with context.database.write() as connection:
+        context.jobs.refuse_if_used(connection, f"clustering {clustering.id}")
         connection.execute(tables.clusterings.delete().filter_by(id=clustering.id))
 
 
@@ -96,18 +106,6 @@ def read_assignments(clustering: Stored, context: Ctx) -> Response:
     mentions = cache.mentions(context.database, clustering.id)
     labels = map(mentions.type_ids.__getitem__, mentions.cluster.tolist())
     return Response(to_json(dict(zip(mentions.ids, labels, strict=True))), media_type="application/json")
-
-
-@router.get("/{clustering_id}/graph", response_model=Graph, responses={200: {"content": {graphs.NPZ: {}}}})
-def read_graph(clustering: Stored, context: Ctx, format: Literal["json", "npz"] = "json") -> Response:
-    """The method's own similarity graph. It is computed for each request."""
-    relations = clusterings.relations(context.database, clustering.id, range(clustering.relations))
-    graph = pipeline.similarity_graph(relations, clustering.parameters, context.settings)
-    if format == "json":
-        return StreamingResponse(graphs.json_chunks(graph), media_type="application/json")
-    stream = io.BytesIO()
-    graphs.write_npz(graph, stream)
-    return Response(stream.getbuffer(), media_type=graphs.NPZ)
 
 
 @router.get("/{clustering_id}/relations", response_model=Page[Relation])

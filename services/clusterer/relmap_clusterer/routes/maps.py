@@ -52,7 +52,8 @@ def delete_map(corpus: Name, context: Ctx) -> None:
     for clustering_id in ids:
         refuse_if_peer_uses(context.client.evaluator, f"clustering {clustering_id}")
     with context.database.write() as connection:
-        context.jobs.refuse_if_used(connection, f"corpus {corpus}")
+        for resource in (f"corpus {corpus}", *(f"clustering {id_}" for id_ in ids)):
+            context.jobs.refuse_if_used(connection, resource)
         for table in (tables.clusterings, tables.edits):
             connection.execute(table.delete().filter_by(corpus=corpus))
 

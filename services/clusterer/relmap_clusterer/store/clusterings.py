@@ -11,13 +11,14 @@ from pydantic_core import to_json
 from relmap.errors import NotFoundError
 from relmap.schemas.clusterings import Cluster, Clustering
 from relmap.schemas.relations import Relation
-from relmap.service.database import Database, batches, insert_rows
+from relmap.service.database import Database, batches, insert_rows, lock
 from relmap_clusterer.core.mentions import Mentions
 from relmap_clusterer.store.tables import blocks, clusterings
 
 Kind = Literal["relations", "clusters"]
 
 BLOCK_RECORDS = 16  # enough to compress well, and few enough to unpack for the sake of one
+GRAPH_BLOCK_BYTES = 2**24
 
 
 def pack(
@@ -85,6 +86,28 @@ def records(database: Database, clustering_id: str, kind: Kind, rows: Sequence[i
 
 def relations(database: Database, clustering_id: str, rows: Sequence[int]) -> list[Relation]:
     return list(map(Relation.model_validate_json, records(database, clustering_id, "relations", rows)))
+
+
+def keep_graph(connection: sa.Connection, clustering_id: str, content: memoryview) -> None:
+    """It takes the place of any other clustering's graph, as one can be far larger than its snapshot."""
+    lock(connection, "graph")
+    everywhere = blocks.c.clustering.in_(sa.select(clusterings.c.id))  # so that the primary key finds them
+    connection.execute(blocks.delete().where(everywhere).filter_by(kind="graph"))
+    for number, start in enumerate(range(0, len(content), GRAPH_BLOCK_BYTES)):
+        block = {"number": number, "content": bytes(content[start : start + GRAPH_BLOCK_BYTES])}
+        connection.execute(blocks.insert(), block | {"clustering": clustering_id, "kind": "graph"})
+
+
+def has_graph(connection: sa.Connection, clustering_id: str) -> bool:
+    query = sa.select(blocks.c.number).filter_by(clustering=clustering_id, kind="graph")
+    return connection.scalar(query) is not None
+
+
+def graph(database: Database, clustering_id: str) -> bytes:
+    """As .npz, or empty if it is not kept."""
+    query = sa.select(blocks.c.content).filter_by(clustering=clustering_id, kind="graph")
+    with database.read() as connection:
+        return b"".join(connection.scalars(query.order_by(blocks.c.number)))
 
 
 def _missing(clustering_id: str) -> NotFoundError:
