@@ -78,6 +78,13 @@ def test_blanks_and_types():
     assert not pairs(MAP, subject="Quill")
 
 
+def test_a_word_for_a_type_is_a_name_only_when_written_as_one():
+    fact_map = make_map([claim("People", "hired", "Ann/PER"), claim("Ann/PER", "sued", "Place Ltd")])
+    assert pairs(fact_map, subject="People") == pairs(fact_map, subject="companies") == {("People", "Ann")}
+    assert pairs(fact_map, subject="people") == pairs(fact_map, subject="PERSON") == {("Ann", "Place Ltd")}
+    assert not pairs(fact_map, object="place")
+
+
 def test_announced_is_marked_and_negated_and_possible_are_on_request():
     def marked(**flags):
         return {fact.object.name: fact.marked_relation for fact in answers(MAP, subject="Quillon", **flags)}

@@ -6,7 +6,7 @@ from relmap.errors import InputError, NotFoundError
 from relmap.schemas.maps import HideFact, HideType, MergeNames, MergeTypes, RenameType
 from relmap_clusterer.core import relation_types
 from relmap_clusterer.core.changes import make_rule
-from relmap_clusterer.core.fact_map import Window
+from relmap_clusterer.core.fact_map import FactMap, Window
 from relmap_clusterer.core.lineage import inherit
 from relmap_clusterer.core.naming import describe
 from relmap_clusterer.core.tabulation import tabulate
@@ -49,6 +49,54 @@ def test_news_is_what_the_previous_map_lacked_or_only_had_as_announced():
     later = make_map(LATER, previous=first)
     assert pairs(later, new=True) == {("Quillon", "Ostrel"), ("Varra", "Wire"), ("Varra", "Oren Dask")}
     assert sizes(later, new=True) == {"hired": 1, "acquired by": 1}
+
+
+def holds(phrase, person="Oren Dask/PER", key="lead"):
+    return claim(person, phrase, "Quillon", document=person, key=key, nominal=True)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_news"),
+    [
+        ("president of", "chairman of", True),
+        ("vice president of", "president of", True),
+        ("chief financial officer of", "chief operating officer of", True),
+        ("boss of", "chief executive of", True),
+        ("chief executive of", "boss of", False),
+        ("chief executive officer of", "new CEO of", False),
+        ("chairman of", "chairs", False),
+    ],
+)
+def test_another_post_is_news_and_another_word_for_it_is_not(before, after, is_news):
+    known = [holds(before), holds(before).model_copy(update={"id": "again"})]
+    later = make_map([*known, holds(after)], previous=make_map(known))
+    assert [fact.new for fact in answers(later)] == [is_news]
+    news = [(fact.relation.split()[:2], fact.sentences) for fact in answers(later, new=True)]
+    assert news == [(after.split()[:2], [holds(after)])] * is_news
+
+
+def test_an_exact_query_keeps_to_its_word_or_post():
+    posts = [holds("CEO of", "Ann/PER", "ceo"), holds("chairs", "Bo/PER", "chair"), holds("leads", "Cy/PER")]
+    fact_map = make_map(LATER + posts, families={"ceo": "lead", "chair": "lead", "acquire": "buy"})
+    assert len(pairs(fact_map, relation="chief executive of")) == 3
+    for relation, subject in {"chief executive of": "Ann", "chairman": "Bo", "led": "Cy"}.items():
+        assert pairs(fact_map, relation=relation, exact=True) == {(subject, "Quillon")}
+    assert pairs(fact_map, relation="has acquired", exact=True) == {("Quillon", "Tarnwick")}
+
+
+def test_buying_a_stake_is_not_buying():
+    stake = claim("Quillon", "bought stake in", "Tarnwick", preposition="in")
+    both = [stake, FIRST[0]]
+
+    def by_phrase(relations, previous=None, rules=()):
+        phrases = [relation.predicate.phrase for relation in relations]
+        mentions = tabulate(relations, describe(relations, phrases, phrases), previous and previous.mentions)
+        return FactMap(mentions, lambda rows: [mentions.in_order(relations)[row] for row in rows], rules)
+
+    first = by_phrase([stake])
+    assert [fact.relation for fact in answers(by_phrase(both, first), new=True)] == ["bought"]
+    hide, _ = make_rule(first, HideFact(fact=stake.id))
+    assert [fact.relation for fact in answers(by_phrase(both, rules=[hide]))] == ["bought"]
 
 
 def test_regrouping_is_no_news():

@@ -11,6 +11,7 @@ from relmap_cli import terminal
 from relmap_cli.commands.query import (
     Corpus,
     Day,
+    Exact,
     Negated,
     New,
     Participant,
@@ -37,6 +38,7 @@ def export(
     ] = None,
     subject: Participant = None,
     relation: RelationWord = None,
+    exact: Exact = False,
     object: Participant = None,
     since: Day = None,
     until: Day = None,

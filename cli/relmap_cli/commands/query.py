@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Corpus = Annotated[str, typer.Argument(help="The name of a stored corpus.")]
 Participant = Annotated[str | None, typer.Option(help="A name, words of a name, or a type such as ORG.")]
 RelationWord = Annotated[str | None, typer.Option(help="A word such as buy. It finds its whole family.")]
+Exact = Annotated[bool, typer.Option("--exact", help="Only that word or post, not its family.")]
 Day = Annotated[
     datetime.datetime | None,
     typer.Option(
@@ -32,6 +33,7 @@ def query(
     corpus: Corpus,
     subject: Participant = None,
     relation: RelationWord = None,
+    exact: Exact = False,
     object: Participant = None,
     since: Day = None,
     until: Day = None,

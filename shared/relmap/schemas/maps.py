@@ -83,6 +83,8 @@ class FactQuery(Schema):
     """A name, words of a name, or an entity type such as `ORG`."""
     relation: Words | None = None
     """A word or a type's name, which finds its whole family."""
+    exact: bool = False
+    """Of that family, only the word itself in any form, or the post that it names."""
     object: Words | None = None
     entity: Words | None = None
     """A name on either side."""
@@ -95,7 +97,7 @@ class FactQuery(Schema):
     until: datetime.date | None = None
     """The last day."""
     new: bool = False
-    """Only the facts that the previous map lacked."""
+    """Only what the previous map lacked: a fact, its confirmation, or another post within it."""
     include_negated: bool = False
     include_possible: bool = False
 

@@ -59,11 +59,16 @@ class FactMap:
 
     @functools.cached_property
     def new(self) -> Flags:
-        """The mentions of the facts that the previous map lacked, or held less firmly."""
-        now, before = np.full((2, len(self.fact)), len(MODALITIES), np.int32)
-        np.minimum.at(now, self.fact, self.mentions.modality)
-        np.minimum.at(before, self.fact, self.mentions.modality_before)
-        return (now < before)[self.fact]
+        """The mentions that tell a fact, or a post within it, more firmly than the previous map did."""
+        mentions = self.mentions
+
+        def before(groups: Numbers) -> Numbers:
+            firmest = np.full(len(groups), len(MODALITIES), np.int32)
+            np.minimum.at(firmest, groups, mentions.modality_before)
+            return firmest[groups]
+
+        by_post = _first_alike(mentions.post * len(self.fact) + self.fact)
+        return mentions.modality < np.where(mentions.post, before(by_post), before(self.fact))
 
     @functools.cached_property
     def type_sizes(self) -> Numbers:

@@ -9,9 +9,11 @@ import numpy as np
 
 from relmap.errors import InputError
 from relmap.schemas.maps import Fact, FactQuery, Facts
-from relmap_clusterer.core import families, lookup
+from relmap_clusterer.core import families, lexicon, lookup
 from relmap_clusterer.core.fact_map import FactMap, Window, largest_first
-from relmap_clusterer.core.mentions import MODALITIES, Flags, Numbers
+from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
+from relmap_clusterer.core.posts import post_of
+from relmap_clusterer.core.senses import PREPOSITIONS
 
 _BLANKS = {"", "*", "_", "who", "whom", "what", "where", "Who", "Whom", "What", "Where"}  # WHO is a name
 
@@ -24,6 +26,7 @@ class _Mention(NamedTuple):
     inverse: bool
     modality: int
     day: int
+    new: bool
 
 
 def answer(fact_map: FactMap, query: FactQuery, window: Window, sentences: int = 3) -> Facts:
@@ -58,6 +61,8 @@ def select(fact_map: FactMap, query: FactQuery) -> Numbers:
             chosen &= lookup.matching(fact_map, text)[column]
     if relation:
         chosen &= _meaning(fact_map, relation)
+        if query.exact:
+            chosen &= _worded(mentions, relation)
     if query.entity:
         entity = lookup.find(fact_map, query.entity, query.entity_type)
         chosen &= (fact_map.subject == entity) | (fact_map.object == entity)
@@ -87,9 +92,8 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
     mentions, edited, wanted = fact_map.mentions, fact_map.edited, np.zeros(len(fact_map.fact), bool)
     wanted[facts] = True
     rows = rows[wanted[fact_map.fact[rows]]]
-    rows = rows[
-        np.lexsort((mentions.inverse[rows], mentions.modality[rows]))
-    ]  # the firmest and plainest first
+    # The firmest and plainest come first.
+    rows = rows[np.lexsort((mentions.inverse[rows], mentions.modality[rows]))]
     columns = (
         fact_map.fact,
         fact_map.story,
@@ -97,9 +101,11 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
         mentions.label,
         mentions.inverse,
         mentions.modality,
+        mentions.day,
+        fact_map.new,
     )
     told: dict[int, list[_Mention]] = defaultdict(list)
-    for row, fact, *values in np.column_stack([rows, *(c[rows] for c in (*columns, mentions.day))]).tolist():
+    for row, fact, *values in np.column_stack([rows, *(column[rows] for column in columns)]).tolist():
         told[fact].append(_Mention(row, *values))
     evidence = {fact: _one_a_story(told[fact]) for fact in facts}
     shown = [row for fact in facts for row in evidence[fact][:sentences]]
@@ -125,7 +131,7 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
             mentions=len(told[fact]),
             first_date=datetime.date.fromordinal(min(days)) if days else None,
             last_date=datetime.date.fromordinal(max(days)) if days else None,
-            new=bool(fact_map.new[fact]),
+            new=any(mention.new for mention in told[fact]),
             sentences=[relations[row] for row in evidence[fact][:sentences]],
         )
 
@@ -146,6 +152,15 @@ def _meaning(fact_map: FactMap, relation: str) -> Flags:
     meant[edited.family[[mentions.families.index(family) for family in found]]] = True
     rows: Flags = meant[fact_map.family] | (mentions.phrase == mentions.text_numbers.get(text, -1))
     return rows
+
+
+def _worded(mentions: Mentions, relation: str) -> Flags:
+    """The mentions that name the same post or, if it names none, use a form of one of its words."""
+    if post := post_of(relation):
+        return np.array([post_of(text) == post for text in mentions.texts], bool)[mentions.phrase]
+    words = [word for word in relation.lower().split() if word not in families.FILLERS]
+    keys = {lemma for word in words for lemma in lexicon.lemmas(word)} - PREPOSITIONS
+    return np.array([text.partition(" ")[0] in keys for text in mentions.texts], bool)[mentions.key]
 
 
 def _one_a_story(mentions: list[_Mention]) -> list[int]:

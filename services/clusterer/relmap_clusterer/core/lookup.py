@@ -10,11 +10,10 @@ from relmap_clusterer.core.fact_map import FactMap, Window, largest_first
 from relmap_clusterer.core.mentions import Flags
 
 _TYPE_WORDS = {
-    "person": "PER",
-    "organisation": "ORG",
-    "organization": "ORG",
-    "company": "ORG",
-    "place": "LOC",
+    **dict.fromkeys(["person", "persons", "people"], "PER"),
+    **dict.fromkeys(["organisation", "organisations", "organization", "organizations"], "ORG"),
+    **dict.fromkeys(["company", "companies"], "ORG"),
+    **dict.fromkeys(["place", "places", "location", "locations"], "LOC"),
 }
 
 
@@ -23,9 +22,10 @@ def matching(fact_map: FactMap, text: str) -> Flags:
     kinds = fact_map.mentions.entity_kinds
     chosen = np.zeros(fact_map.entities, bool)
     spelt = fact_map.edited.spelt(text)
-    kind = text if text in kinds or spelt else _TYPE_WORDS.get(text.lower(), text.upper())
-    if kind in kinds:
-        return kinds[kind]
+    kind = text if text in kinds else _TYPE_WORDS.get(text.lower(), text.upper())
+    is_name = spelt and text != kind and text.istitle()  # People is a magazine, and Per a Swede
+    if (kind in kinds or kind in _TYPE_WORDS.values()) and not is_name:
+        return kinds.get(kind, chosen)
     chosen[spelt] = True
     if not spelt:
         chosen |= _with_words(fact_map, f" {name_key(text)} ")

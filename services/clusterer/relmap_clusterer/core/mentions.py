@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relmap.schemas.relations import Modality, Relation
+from relmap_clusterer.core.posts import post_of
 
 Numbers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
@@ -89,6 +90,14 @@ class Mentions:
         for (family, key), times in uses.items():
             vocabulary[self.families[family]][self.texts[key]] = times
         return dict(vocabulary)
+
+    @functools.cached_property
+    def post(self) -> Numbers:
+        """A number for the post that each mention gives a person, or 0."""
+        posts: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        of_text = np.array([posts[post_of(text)] for text in self.texts], np.int64)
+        is_person = np.array([kind == "PER" for kind in self.alias_types], bool)
+        return np.where(is_person[self.subject], of_text[self.phrase], 0)
 
     @functools.cached_property
     def entity_kinds(self) -> dict[str, Flags]:

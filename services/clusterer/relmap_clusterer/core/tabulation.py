@@ -16,6 +16,8 @@ from relmap.schemas.relations import Entity, Predicate, Relation
 from relmap_clusterer.core.entities import name_key, unify
 from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
 from relmap_clusterer.core.naming import ADJACENT, MAX_WORDING, Partition
+from relmap_clusterer.core.posts import post_of
+from relmap_clusterer.core.senses import sense_of
 
 _ABSENT = len(MODALITIES)
 _DATELINE = re.compile(r".{0,60}?(?:\)\s*[-–—:]+|[A-Z]{3}\W* [-–—]+) ")
@@ -49,7 +51,7 @@ def tabulate(
     ids = [merits[row][-1] for row in order.tolist()]
     cluster = rows(types[partition.assignments[r.id]] for r in relations)
     modality = rows(MODALITIES.index(p.modality) for p in predicates)
-    claim = rows(map(_claim, subjects, predicates, objects), np.int64)
+    claim = rows(map(_claim, relations, subjects, predicates, objects), np.int64)
     return Mentions(
         type_ids=list(types),
         type_names=[c.name for c in clusters],
@@ -95,10 +97,11 @@ def _pattern(relation: Relation, predicate: Predicate) -> str:
     return f"{relation.type_pair}|{predicate.key}|{predicate.inverse:d}{predicate.negated:d}"
 
 
-def _claim(subject: Entity, predicate: Predicate, object_: Entity) -> int:
-    return _hash(
-        f"{name_key(subject.name)}|{predicate.key}|{name_key(object_.name)}|{predicate.negated}".encode()
-    )
+def _claim(relation: Relation, subject: Entity, predicate: Predicate, object_: Entity) -> int:
+    """To buy a stake in a firm is not to buy it, and nor is its vice president its president."""
+    sense = sense_of(relation)
+    said = f"{sense.wording}|{sense.complement}|{post_of(predicate.phrase)}|{predicate.negated}"
+    return _hash(f"{name_key(subject.name)}|{said}|{name_key(object_.name)}".encode())
 
 
 def _stand_in(relation: Relation) -> Predicate:
