@@ -19,7 +19,11 @@ def test_a_corpus_from_its_first_map_to_its_deletion(relmap, tmp_path):
     assert "Siemens" in second.stdout.partition("New facts: 1")[2]
 
     assert "--yes" in relmap("delete", "examples").stderr
-    assert "examples" in relmap("corpora").stdout
+    assert relmap("corpora").stdout.split()[-2:] == ["2", "yes"]
+    assert "deleted: 1" in relmap("delete", "examples", "--old-maps", "--yes").stderr
+    assert "Siemens" in relmap("query", "examples", "--new").stdout
+    assert "maps (1) stay" in relmap("delete", "examples", "--yes").stderr
+    assert "still have maps: examples" in relmap("corpora").stderr
     assert relmap("delete", "examples", "--all", "--yes").returncode == 0
     assert relmap("query", "examples").returncode == 1
 
