@@ -34,11 +34,11 @@ class World:
 
     def truth(self, random: np.random.Generator, items: int) -> Ints:
         shares = 1 / np.arange(1, self.types + 1)
-        return np.asarray(random.choice(self.types, items, p=shares / shares.sum()))
+        return random.choice(self.types, items, p=shares / shares.sum())
 
     def guess(self, random: np.random.Generator, truth: Ints) -> Ints:
         placed = np.where(random.random(len(truth)) < self.noise, self.truth(random, len(truth)), truth)
-        return placed * self.splits + random.integers(self.splits, size=len(truth))
+        return np.asarray(placed * self.splits + random.integers(self.splits, size=len(truth)))
 
     def sample(self, random: np.random.Generator, items: int) -> tuple[Ints, Ints]:
         truth = self.truth(random, items)

@@ -64,3 +64,13 @@ def test_bad_input(relmap, arguments, message):
 def test_text_stays_text_in_markdown():
     table = Table("T", ["a", "n"], [["x | <b>*y*</b>\n[z](w)", 1000]])
     assert table.markdown().splitlines()[-2:] == ["|---|--:|", r"| x \| \<b\>\*y\*\</b\> \[z\](w) | 1,000 |"]
+
+
+@pytest.mark.parametrize("store_settings", ["sqlite"], indirect=True)
+def test_a_stored_reference(relmap, services, client):
+    client.references.upload(
+        "gold", json.dumps({"name": "gold", "members": [{"id": "buy0", "cluster": "x"}]}).encode()
+    )
+    arguments = ["relations.jsonl", "--reference", "gold", "--method", "paper", "--markdown"]
+    done = relmap("study", *arguments, RELMAP_EVALUATOR_URL=services.evaluator_url)
+    assert "- Of 1 labelled relations the corpus holds 1." in done.stdout

@@ -71,7 +71,8 @@ def compare(body: ComparisonRequest) -> Comparison:
 @router.post("/internal")
 def evaluate_internal(body: InternalRequest) -> InternalScores:
     """Score a clustering against its similarity graph."""
-    return core.evaluate_internal(**dict(body) | {"graph": dict(body.graph)})
+    fields: dict[str, Any] = dict(body, graph=dict(body.graph))
+    return core.evaluate_internal(**fields)
 
 
 @router.post("/binary")
