@@ -1,5 +1,6 @@
 """Extraction in several processes, with the same result as in one."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -57,6 +58,7 @@ def extract_in_processes(
 def slim_down(options: ExtractionOptions, settings: Settings) -> None:
     """Spare a process that only extracts what it will not use. Call this before numpy is imported."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin
+    gc.set_threshold(50_000)  # tokens are many, and hold no cycles
     if options.analyzer == "spacy" and settings.spacy_model == "en_core_web_lg":
         sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # spaCy spends a second importing it
 

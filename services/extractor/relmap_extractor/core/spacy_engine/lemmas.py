@@ -6,6 +6,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 _INFLECTED = {"NOUN", "VERB", "ADJ", "ADV", "PUNCT"}
+_BASE_FORMS = {"NN", "VB", "JJ"}
 
 
 class Lemmas:
@@ -34,7 +35,7 @@ class Lemmas:
         lower = text.lower()
         lemma, pos, morph = self.rule(lower if lower in self.ruled else "word", tag, dep)
         if not lemma:
-            lemma = self.lemma(lower, pos, morph) if pos in _INFLECTED else lower
+            lemma = self.lemma(lower, pos, morph) if pos in _INFLECTED and tag not in _BASE_FORMS else lower
         return text, lemma, tag, pos, dep
 
     def _rule(self, word: str, tag: str, dep: str) -> tuple[str, str, str]:

@@ -29,7 +29,8 @@ class StaticVectors:
 
     @cached_property
     def rows(self) -> dict[int, int]:
-        return dict(srsly.read_msgpack(self.path.with_name("key2row")))
+        rows: dict[int, int] = srsly.read_msgpack(self.path.with_name("key2row"))
+        return rows
 
     def __call__(self, features: Features) -> Floats:
         vectors = np.zeros((len(features), self.width), np.float32)
