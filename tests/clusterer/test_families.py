@@ -43,6 +43,7 @@ def family():
         ("former chief executive of", {"lead"}),
         ("photographs", {"photograph"}),
         ("sold", set()),
+        ("never bought", set()),
         (" ", set()),
     ],
 )

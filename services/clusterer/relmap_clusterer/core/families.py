@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from relmap_clusterer.core import lexicon
-from relmap_clusterer.core.senses import PREPOSITIONS, Sense
+from relmap_clusterer.core.senses import NEGATIONS, PREPOSITIONS, Sense
 
 FILLERS = frozenset("a an the is are was were be been being has have had will does did".split())  # noqa: SIM905
 MAX_WORDS = 6
@@ -24,7 +24,7 @@ def family_of(sense: Sense) -> str:
 def find(query: str, vocabulary: Vocabulary) -> set[str]:
     """The families that `query` means: "bought", "was acquired by" and "takeover of" all find the same."""
     words = [word for word in query.lower().split() if word not in FILLERS] or query.lower().split()
-    if len(words) > MAX_WORDS:
+    if len(words) > MAX_WORDS or not NEGATIONS.isdisjoint(words):  # "never joined" is not "joined"
         return set()
     # The longest ending comes first: "held talks with" is carried by its noun, "former chairman" too.
     endings = [words[start:] for start, word in enumerate(words) if not start or word not in PREPOSITIONS]
@@ -49,6 +49,7 @@ def _find(words: list[str], vocabulary: Vocabulary) -> set[str]:
     # A meaning may have merged with a neighbour, and taken its name.
     kin = {name for meaning in by_types.values() for name in lexicon.neighbours(meaning)}
     found |= {family for family in kin if uses[family] > LEAST_SHARE * sum(uses[name] for name in kin)}
+    # A word with no general meaning also finds the family that uses it most.
     if uses and not (found and general):
         commonest = max(sorted(uses), key=uses.__getitem__)
         if whole or (commonest == words[0] and not found):
