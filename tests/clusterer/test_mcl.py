@@ -2,7 +2,6 @@ import subprocess
 from itertools import combinations, islice, permutations
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components

@@ -62,6 +62,14 @@ def cluster(
         note(f"Rejected candidates left out: {rejected:,}. --include-rejected clusters them too.")
     if partition.clusters:
         _show(partition.clusters, len(partition.assignments))
+    _abandon(relations, partition)
+
+
+def _abandon(*objects: object) -> None:
+    """Leave these to the end of the process: freeing them one by one would take a tenth of the run."""
+    cycle = list(objects)
+    cycle.append(cycle)
+    gc.freeze()
 
 
 def _show(clusters: "list[Cluster]", relations: int) -> None:

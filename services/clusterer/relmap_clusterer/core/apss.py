@@ -10,7 +10,7 @@ t needs an overlap of t·sqrt(|x||y|). That gives both bounds:
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,8 @@ TOLERANCE = 1e-9
 """A cosine of exactly one half can come out as 0.4999999999999999."""
 SETS_PER_TASK = 2048
 SAMPLE = 512
+
+Array = TypeVar("Array", Ints, Floats)
 
 
 class Index(NamedTuple):
@@ -42,9 +44,9 @@ def build_index(sets: Sequence[Sequence[str]], threshold: float) -> Index:
     starts = np.concatenate(([0], np.cumsum(sizes)))
     owners = np.repeat(np.arange(len(sets), dtype=np.int32), sizes)
     numbers = {word: number for number, word in enumerate(dict.fromkeys(chain.from_iterable(sets)))}
-    words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sets)), np.int32, starts[-1])
-    words = np.argsort(np.argsort(np.bincount(words), kind="stable"))[words]
-    words = np.sort(owners.astype(np.int64) << 32 | words).astype(np.int32)
+    tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sets)), np.int32, starts[-1])
+    ranks = np.argsort(np.argsort(np.bincount(tokens), kind="stable"))
+    words = np.sort(owners.astype(np.int64) << 32 | ranks[tokens]).astype(np.int32)
 
     suffixes = starts[1:] - np.maximum(np.ceil(threshold * sizes).astype(np.int64) - 1, 0)
     indexed = np.arange(len(words)) < suffixes[owners]
@@ -124,7 +126,7 @@ def _probe(index: Index, queries: Ints) -> tuple[Ints, Ints, Floats]:
 
 
 @kernel
-def _grown(array, size):
+def _grown(array: Array, size: int) -> Array:
     grown = np.empty(2 * size, array.dtype)
     for position in range(len(array)):
         grown[position] = array[position]

@@ -7,11 +7,20 @@ vector, and each row that they pass through is read once for all of them.
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from relmap_clusterer.core.kernels import Floats, Ints, Offsets, kernel
-from relmap_clusterer.core.lanes import LANES, larger, load, reaches, reaching, spread, store, table
+from relmap_clusterer.core.lanes import (
+    LANES,
+    first_lane,
+    larger,
+    load,
+    reaches,
+    reaching,
+    spread,
+    store,
+    table,
+)
 
 TINY = 1e-30
 SPAN = 4096.0
@@ -172,7 +181,7 @@ def _prune(block: Block, size: int, bars: Floats, lengths: Ints, columns: Ints, 
     for slot in range(1, size):
         lanes = reaching(load(block.values, slot), bar)
         while lanes:
-            lane = trailing_zeros(lanes)
+            lane = first_lane(lanes)
             lanes &= lanes - 1
             columns[cursors[lane]] = block.columns[slot]
             masses[cursors[lane]] = block.values[slot * LANES + lane]

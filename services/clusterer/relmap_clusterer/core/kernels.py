@@ -5,7 +5,8 @@ Threads are Python's own, since numba's OpenMP pool does not survive a fork.
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar, cast
+from contextlib import suppress
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -21,30 +22,25 @@ Function = TypeVar("Function", bound=Callable[..., object])
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_CONFIG: Any = numba.config
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and run without the GIL."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    # numba tries the package's folder and then the home folder. A container may allow neither.
-    for folder in (numba.config.CACHE_DIR, None):
-        numba.config.CACHE_DIR = str(Settings().cache_dir / "numba") if folder is None else folder
-        try:
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # numba can write neither beside the source nor in the home folder
+        _CONFIG.CACHE_DIR = str(Settings().cache_dir / "numba")
+        with suppress(RuntimeError):
             compiled.enable_caching()
-        except RuntimeError:
-            continue
-        break
     return cast(Function, compiled)
 
 
-def thread_count() -> int:
-    """The cores that this process may use, unless NUMBA_NUM_THREADS says otherwise."""
-    return int(numba.config.NUMBA_NUM_THREADS)
-
-
 def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """Yield the results in order. Tasks that have not started are dropped if the caller stops."""
+    """Yield the results in order, from a thread for each core. Stopping drops the tasks not begun."""
     if len(tasks) < 2:
         yield from map(work, tasks)
         return
-    with ThreadPoolExecutor(thread_count()) as pool:
+    with ThreadPoolExecutor(_CONFIG.NUMBA_NUM_THREADS) as pool:
         yield from pool.map(work, tasks)

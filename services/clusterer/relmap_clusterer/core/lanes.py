@@ -9,21 +9,19 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
 from relmap_clusterer.core.kernels import Floats, kernel
 
-import os
-
-LANES = int(os.environ.get("LANES", 16))
+LANES = 16
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Lanes(types.Type):
     def __init__(self) -> None:
         super().__init__(f"float32x{LANES}")
 
@@ -32,13 +30,18 @@ _lanes = _Lanes()
 register_model(_Lanes)(lambda manager, type_: models.PrimitiveModel(manager, type_, _VECTOR))
 
 
+def _primitive(typed: Callable[..., Any]) -> Callable[..., Any]:
+    """`typed` takes a context and the types of the arguments, and gives a signature and a code generator."""
+    return intrinsic(typed)
+
+
 def _binary(result: Any, emit: Callable[..., Any]) -> Any:
     """An operation on two vectors, from a function that emits its instructions."""
 
     def typed(_: Any, a: Any, b: Any) -> Any:
         return result(_lanes, _lanes), lambda _, builder, __, values: emit(builder, *values)
 
-    return intrinsic(typed)
+    return _primitive(typed)
 
 
 def _define(symbol: Callable[..., Any], instruction: str) -> None:
@@ -51,13 +54,13 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.gep(builder.bitcast(table.data, _VECTOR.as_pointer()), [values[1]])
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@_primitive
 def load(_: Any, table: Any, row: Any) -> Any:
     """A row of a contiguous float32 table with LANES columns."""
     return _lanes(table, types.intp), lambda *call: call[1].load(_address(*call), align=4)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@_primitive
 def store(_: Any, table: Any, row: Any, vector: Any) -> Any:
     """Write a row of such a table."""
 
@@ -67,7 +70,7 @@ def store(_: Any, table: Any, row: Any, vector: Any) -> Any:
     return types.none(table, types.intp, _lanes), emit
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@_primitive
 def spread(_: Any, number: Any) -> Any:
     """One number in every lane."""
 
@@ -76,6 +79,12 @@ def spread(_: Any, number: Any) -> Any:
         return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, LANES)(None))
 
     return _lanes(types.float32), emit
+
+
+@_primitive
+def first_lane(_: Any, lanes: Any) -> Any:
+    """The lowest bit that is set in what `reaching` gave."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(*values, ir.IntType(1)(1))
 
 
 def _mask(builder: Any, a: Any, b: Any) -> Any:

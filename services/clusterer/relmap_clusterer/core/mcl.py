@@ -19,6 +19,8 @@ from relmap_clusterer.core.lanes import LANES
 MAX_ROUNDS = 1000
 SETTLED = 1e-5
 """The flow has converged when no row's largest entry changes by more than this share."""
+HEAVY_EDGES = 10**6
+"""A graph with fewer edges is quick anyway, and is pruned less."""
 TASK_PRODUCTS = 2**27
 """About a tenth of a second, so that progress is reported and a cancellation is noticed soon."""
 
@@ -28,7 +30,7 @@ class Pruning(NamedTuple):
 
     keep: int = 1400
     """The members that a row keeps after expansion, as `mcl` does at most."""
-    floor: float = 2e-4
+    floor: float = 1e-4
     """The least mass that a row keeps after inflation, divided by the row's inflow: hubs decide the most."""
     minor: float = 3e-3
     """A second step is skipped if its mass, times the inflow per member at its end, is less than this..."""
@@ -67,6 +69,7 @@ def flows(
     members = counts.astype(np.float32)
     keep = min(pruning.keep, int(counts.sum()) + 1)
     flow = Flow(*_random_walk(members, sources, targets, weights))
+    rigour = min(1, len(weights) / HEAVY_EDGES) ** 0.5
     previous = np.zeros(len(counts), np.float32)
     for number in range(1, MAX_ROUNDS):
         yield flow
@@ -83,7 +86,8 @@ def flows(
             return
         rows = rows[np.lexsort(leaders[::-1, rows])]  # rows with the same leading columns overlap most
 
-        bars = (pruning.minor * members / (inflow + TINY)).astype(np.float32)
+        bars = (rigour * pruning.minor * members / (inflow + TINY)).astype(np.float32)
+        # The first round takes every step: the flow has yet to show which nodes matter.
         work = partial(
             advance,
             first_leg=flow,
@@ -91,7 +95,7 @@ def flows(
             counts=members,
             inflation=float(inflation),
             keep=keep,
-            floors=(pruning.floor / np.maximum(inflow, 1) + TINY).astype(np.float32),
+            floors=(rigour * pruning.floor / np.maximum(inflow, 1) + TINY).astype(np.float32),
         )
         tasks = _tasks(rows, lengths[rows])
         parts = [(np.ones(len(done), np.int32), leaders[0, done], np.ones(len(done), np.float32))]
@@ -188,7 +192,7 @@ def _trimmed(flow: Flow, column_bars: Floats, row_bars: Floats) -> tuple[Offsets
 
 @kernel
 def _basins(flow: Flow, counts: Ints) -> Ints:
-    """Attractors join the nodes that they share flow with. Any other node joins where most of its flow goes."""
+    """Attractors join those that they share flow with. Other nodes join where most of their flow goes."""
     starts, ends, columns, masses = flow
     parents = np.empty(len(counts), np.int32)
     for row in range(len(parents)):
@@ -204,7 +208,7 @@ def _basins(flow: Flow, counts: Ints) -> Ints:
         bar = masses[best] / counts[columns[best]] / 10
         for entry in range(starts[row], ends[row]):
             if entry == best or min(own, masses[entry] / counts[columns[entry]]) >= bar:
-                a, b = _root(parents, row), _root(parents, np.int64(columns[entry]))
+                a, b = _root(parents, row), _root(parents, int(columns[entry]))
                 parents[max(a, b)] = min(a, b)
     for row in range(len(parents)):
         parents[row] = parents[parents[row]]
