@@ -66,6 +66,12 @@ def test_likely_slips_are_mentioned(label, doubt):
     assert doubt in notes[0]
 
 
+def test_a_total_row_is_mentioned():
+    notes = []
+    parse_partition(f"{PLAIN}Total\t3".encode(), "c.tsv", notes.append)
+    assert notes == ["c.tsv: 'Total' is taken for an item. If that row is a total, delete it."]
+
+
 def test_a_header_in_other_words_is_mentioned():
     notes = []
     text = PLAIN.replace("id\tcluster", "Kennung\tGruppe")

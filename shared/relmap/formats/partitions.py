@@ -50,7 +50,7 @@ def parse_partition(data: bytes, name: str, notify: Notify = str) -> dict[str, s
     except RelmapError as error:
         mark = "," if error.cause.startswith("line") else ":"
         raise type(error)(f"{name}{mark} {error.cause}", error.remedy) from None
-    for doubt in [*doubts, *islice(_doubts(set(partition.values())), 3)]:
+    for doubt in [*doubts, *islice(_doubts(partition), 3)]:
         notify(f"{name}: {doubt}")
     return partition
 
@@ -71,10 +71,12 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _doubts(labels: set[str]) -> Iterator[str]:
-    """Labels are taken as written, though these may be slips of the hand."""
+def _doubts(partition: dict[str, str]) -> Iterator[str]:
+    """Cells are taken as written, though these may be slips of the hand."""
+    if (last := next(reversed(partition))).casefold() in ("total", "grand total", "sum"):
+        yield f"{last!r} is taken for an item. If that row is a total, delete it."
     spellings: dict[str, str] = {}
-    for label in sorted(labels):
+    for label in sorted(set(partition.values())):
         plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
         if plain in ("n/a", "na", "nan", "null", "none", "?", "-"):
             yield f"{label!r} is taken for a cluster. If it means no label, delete those rows."
