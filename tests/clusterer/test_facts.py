@@ -104,6 +104,23 @@ def test_since_and_until_use_the_date_or_else_the_day_added():
         answers(MAP, since="2024-02-01", until="2024-01-01")
 
 
+def test_since_and_until_take_a_time():
+    added, dated = {("Quillon", "Ostrel")}, {("Quillon", "Tarnwick")}
+    assert pairs(MAP, since="2024-07-01T23:00Z", until="2024-07-02T01:00:00 02:00") == added
+    assert pairs(MAP, since="2024-07-01T22:00", until="2024-07-01") == added
+    assert not pairs(MAP, since="2024-07-01T23:00:00.001Z")
+    assert pairs(MAP, since="2024-06-30T12:00Z", until="2024-07-01T00:00Z") == dated
+    assert pairs(MAP, since=" ") == pairs(MAP)
+    with pytest.raises(ValueError, match="give a day"):
+        FactQuery(since="2024")
+
+
+def test_a_fact_is_worded_as_its_firmest_mentions_are():
+    plans = [claim("Ash", "buy", "Birch", document=name, modality="announced") for name in "xyz"]
+    done = [claim("Birch", "bought by", "Ash"), claim("Oslo/LOC", "based", "Ash", passive=True, inverse=True)]
+    assert {fact.relation for fact in answers(make_map(plans + done))} == {"bought", "based in"}
+
+
 def test_syndicated_copies_count_once():
     datelines = ["", "OSLO (Wire) - ", "Wire (AP) — ", "NEW YORK -- "]
     copies = [claim("Borg", "sued", "Varra", " today", pre, document=f"from {pre}") for pre in datelines]

@@ -1,4 +1,5 @@
 import csv
+import datetime
 import io
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -103,6 +104,7 @@ def test_bad_requests_name_their_cause(client, http):
     for odd in ("\0", "(", "%", "'s", " ", "R&D"):
         assert http.get(f"{path}/facts", params={"subject": odd, "relation": odd}).status_code == 200
         assert http.get(f"{path}/export", params={"type": odd}).status_code == 404
+    assert http.get(f"{path}/facts?subject=&relation=&object=&since=&until=").json()["total"] == 1
     assert http.get(f"{path}/facts?cursor={'9' * 15}").json()["items"] == []
 
 
@@ -135,6 +137,10 @@ def test_the_weekly_routine(client):
     deals = clusterer.relation_type(second, bought.type_id)
     assert (deals.name, deals.new, deals.size >= 3) == ("Deals", False, True)
     assert cluster(client, "watch") == second
+
+    noon = datetime.datetime.now(datetime.UTC)
+    add_documents(client, "watch", ["Marlin bought Varra."])
+    assert pairs(client, cluster(client, "watch"), since=noon) == {("Marlin", "Varra")}
 
     assert ("Borg", "Varra") not in pairs(client, second)
     clusterer.undo("watch", hide.id)
@@ -184,6 +190,8 @@ def test_query_and_export_commands(client, services, relmap, tmp_path):
         assert text.lower().startswith(start)
         assert "Tarnwick" in text
     assert ".graphml" in run("export", "desk", "-o", "map.xls").stderr
+    assert json.loads(run("query", "desk", "--json", "--until", "2024-05-01T12:00").stdout)["total"] == 0
+    assert "since: give a day" in run("query", "desk", "--since", "May").stderr.replace("Value error, ", "")
     assert "is a path" in run("query", "./desk").stderr
     assert run("export", "nowhere", "-o", "map.csv").returncode == 1
     assert not (tmp_path / "map.csv").exists()

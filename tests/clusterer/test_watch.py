@@ -135,6 +135,18 @@ def test_a_hidden_type_stays_hidden_when_another_absorbs_it():
         assert sizes(edited)["bought"] == 3
 
 
+def test_a_name_and_a_merge_follow_their_type_into_one_that_absorbs_it():
+    sued, told, swallowed = (type_id(FIRST, name) for name in ("sued", "told", "swallowed"))
+    rename, fused = RenameType(type=sued, name="Disputes"), {"sue": "told"}
+    made = rules(FIRST, rename, MergeTypes(type=swallowed, into=sued))
+    assert sued not in make_map(LATER, families=fused).mentions.type_ids
+    assert sizes(make_map(LATER, made, families=fused))["Disputes"] == 4
+    own_name = rules(FIRST, RenameType(type=told, name="Talk"), rename)
+    assert sizes(make_map(LATER, own_name, families=fused))["Talk"] == 3
+    crowd = [claim("Borg", "told", f"Paper {number}") for number in range(9)]
+    assert "Disputes" not in sizes(make_map(LATER + crowd, made[:1], families=fused))
+
+
 def test_undoing_an_earlier_merge_frees_its_type():
     sued, told = type_id(FIRST, "sued"), type_id(FIRST, "told")
     merge, hide = rules(FIRST, MergeTypes(type=sued, into=told), HideType(type=told))

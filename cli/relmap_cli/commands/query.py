@@ -1,6 +1,6 @@
 """`relmap query`: ask a corpus's map who did what to whom."""
 
-import datetime
+import shlex
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,14 +13,23 @@ if TYPE_CHECKING:
     from relmap.schemas.clusterings import Clustering
     from relmap.schemas.maps import Fact
 
-Corpus = Annotated[str, typer.Argument(help="The name of a stored corpus.")]
+
+def corpus_name(name: str | None) -> str | None:
+    """Refuse here what no route could be asked about."""
+    if name is not None and ("/" in name or not name.strip(".")):
+        cause = "is a path, not the name of a corpus" if name else "is not the name of a corpus"
+        raise InputError(f"{name!r} {cause}.", "`relmap corpora` lists the names.")
+    return name
+
+
+Corpus = Annotated[str, typer.Argument(help="The name of a stored corpus.", callback=corpus_name)]
 Participant = Annotated[str | None, typer.Option(help="A name, words of a name, or a type such as ORG.")]
 RelationWord = Annotated[str | None, typer.Option(help="A word such as buy. It finds its whole family.")]
 Exact = Annotated[bool, typer.Option("--exact", help="Only that word or post, not its family.")]
 Day = Annotated[
-    datetime.datetime | None,
+    str | None,
     typer.Option(
-        formats=["%Y-%m-%d"], help="Inclusive: of the document's date, or else of when it was added."
+        metavar="YYYY-MM-DD", help="A day or a time: of the document's date, or else of its adding."
     ),
 ]
 New = Annotated[bool, typer.Option("--new", help="Only the facts that the previous map lacked.")]
@@ -62,13 +71,9 @@ def query(
 
 def latest_map(client: "Client", corpus: str) -> "Clustering":
     """A corpus's map, with a warning if it is behind."""
-    if "/" in corpus:
-        raise InputError(
-            f"{corpus!r} is a path, not the name of a corpus.", "`relmap corpora` lists the names."
-        )
     latest = client.clusterer.map(corpus)
     if latest.behind:
-        terminal.note(f"This map is behind its corpus. Refresh it: relmap run --name {corpus!r}")
+        terminal.note(f"This map is behind its corpus. Refresh it: relmap run --name {shlex.quote(corpus)}")
     return latest.clustering
 
 

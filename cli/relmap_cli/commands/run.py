@@ -12,7 +12,7 @@ import typer
 
 from relmap.errors import InputError, NotFoundError, RelmapError
 from relmap_cli import extraction_options as shared
-from relmap_cli.commands.query import show_facts
+from relmap_cli.commands.query import corpus_name, show_facts
 from relmap_cli.terminal import note, progress_bar, show_table
 
 if TYPE_CHECKING:
@@ -34,7 +34,11 @@ def run(
     ] = None,
     name: Annotated[
         str | None,
-        typer.Option(help="The corpus to make or add to.", show_default="the file's or folder's name"),
+        typer.Option(
+            help="The corpus to make or add to.",
+            show_default="the file's or folder's name",
+            callback=corpus_name,
+        ),
     ] = None,
     show: Annotated[bool, typer.Option("--open", help="Show the map in a browser, until Ctrl-C.")] = False,
     top: Annotated[int, typer.Option(min=1, max=1000, help="The number of relation types to print.")] = 20,

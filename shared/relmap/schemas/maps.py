@@ -1,9 +1,10 @@
 """A clustering as its reader sees it: names unified, passives turned round, the corpus's edits applied."""
 
 import datetime
+import re
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from relmap.schemas.base import Id, Page, Request, Schema
 from relmap.schemas.clusterings import Clustering, Wording
@@ -11,6 +12,22 @@ from relmap.schemas.relations import Modality, Relation
 
 Words = Annotated[str, StringConstraints(max_length=500)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+
+
+def _read_moment(value: object) -> object:
+    """ISO 8601 and nothing else: left to itself, pydantic takes "2024" for seconds since 1970."""
+    if not isinstance(value, str):
+        return value
+    if not (text := re.sub(r"(:\d\d[.\d]*) (?=\d)", r"\1+", value.strip())):  # a URL makes a space of "+"
+        return None
+    try:
+        return (datetime.datetime if len(text) > len("2024-05-31") else datetime.date).fromisoformat(text)
+    except ValueError:
+        raise ValueError("give a day, as 2024-05-31, or a time, as 2024-05-31T09:00Z") from None
+
+
+Moment = Annotated[datetime.date | datetime.datetime | None, BeforeValidator(_read_moment)]
+"""A day, or a time, which is in UTC unless it says otherwise."""
 
 
 class Named(Schema):
@@ -92,10 +109,10 @@ class FactQuery(Schema):
     """Tells apart entities that share the name `entity`."""
     type: Words | None = None
     """The id of a relation type."""
-    since: datetime.date | None = None
-    """The first day: of the document's date, or else of when it was added."""
-    until: datetime.date | None = None
-    """The last day."""
+    since: Moment = None
+    """The first day or time: of the document's date, or else of when it was added."""
+    until: Moment = None
+    """The last."""
     new: bool = False
     """Only what the previous map lacked: a fact, its confirmation, or another post within it."""
     include_negated: bool = False

@@ -13,12 +13,15 @@ def make_rule(fact_map: FactMap, change: Change) -> tuple[Rule, str]:
     """The rule, and what it does in words."""
     match change:
         case RenameType():
-            return Rule(change), f"Renamed {_title(fact_map, change.type)} to “{change.name}”"
+            description = f"Renamed {_title(fact_map, change.type)} to “{change.name}”"
+            return Rule(change, _patterns(fact_map, change.type)), description
         case MergeTypes():
             description = f"Merged {_title(fact_map, change.type)} into {_title(fact_map, change.into)}"
             if change.type == change.into:
                 raise InputError("A type cannot be merged into itself.", "Choose another.", "into")
-            return Rule(change, _patterns(fact_map, change.type)), description
+            return Rule(
+                change, _patterns(fact_map, change.type), _patterns(fact_map, change.into)
+            ), description
         case HideType():
             description = f"Hid the type {_title(fact_map, change.type)}"
             return Rule(change, _patterns(fact_map, change.type)), description

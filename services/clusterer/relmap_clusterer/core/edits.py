@@ -7,6 +7,7 @@ import numpy as np
 
 from relmap.schemas.maps import Change, HideFact, HideType, MergeNames, MergeTypes, RenameType
 from relmap_clusterer.core.entities import Name, name_key, stem
+from relmap_clusterer.core.lineage import LEAST_SHARE
 from relmap_clusterer.core.mentions import Flags, Mentions
 
 
@@ -16,7 +17,9 @@ class Rule:
 
     change: Change
     patterns: list[str] = field(default_factory=list)
-    """Those that only the hidden or merged type had."""
+    """Those that only the renamed, hidden or merged type had."""
+    target_patterns: list[str] = field(default_factory=list)
+    """Those of the type that it was merged into."""
     claims: list[int] = field(default_factory=list)
     """Those of the hidden fact."""
     aliases: list[Name] = field(default_factory=list)
@@ -31,7 +34,8 @@ class Edited:
     def __init__(self, mentions: Mentions, rules: Iterable[Rule]) -> None:
         self._mentions = mentions
         self.type_names = list(mentions.type_names)
-        self.renamed: set[int] = set()
+        self.renamed: dict[int, str] = {}
+        """The types that have a user's name, and the id of the type that was given it."""
         self.family = np.arange(len(mentions.families))
         """The family that each one has become."""
         self.alias_entity = mentions.alias_entity.copy()
@@ -44,13 +48,18 @@ class Edited:
     def _apply(self, rule: Rule) -> None:
         types = self._mentions.type_numbers
         match rule.change:
-            case RenameType(type=type_id, name=name) if type_id in types:
-                self.type_names[types[type_id]] = name
-                self.renamed.add(types[type_id])
-            case MergeTypes(type=type_id, into=into) if into in types:
-                self.type[self._of_type(type_id, rule.patterns)] = types[into]
+            case RenameType(type=type_id, name=name) if (
+                heir := self._heir(type_id, rule.patterns)
+            ) is not None:
+                # A name that came with an absorbed type does not displace one given to its heir.
+                if type_id in types or self.renamed.get(heir, type_id) == type_id:
+                    self.type_names[heir], self.renamed[heir] = name, type_id
+            case MergeTypes(type=type_id, into=into) if (
+                heir := self._heir(into, rule.target_patterns)
+            ) is not None:
+                self.type[self._of_type(type_id, rule.patterns)] = heir
                 if type_id in types:
-                    source, target = self.family[self._mentions.type_family[[types[type_id], types[into]]]]
+                    source, target = self.family[self._mentions.type_family[[types[type_id], heir]]]
                     self.family[self.family == source] = target
             case HideType(type=type_id):
                 self.hidden |= self._of_type(type_id, rule.patterns)
@@ -76,6 +85,14 @@ class Edited:
                     # A surname that this map gives to somebody else does not take that person along.
                     whole = name_key(mentions.entity_names[entity]) in keys
                     self.alias_entity[self.alias_entity == entity if whole else alias] = target
+
+    def _heir(self, type_id: str, patterns: list[str]) -> int | None:
+        """The type with this id or else the one that has absorbed it, if it is a fair part of that."""
+        if type_id in self._mentions.type_numbers:
+            return self._mentions.type_numbers[type_id]
+        shared = np.bincount(self.type[self._of_type(type_id, patterns)], minlength=1)
+        heir = int(shared.argmax())
+        return heir if 0 < shared[heir] >= LEAST_SHARE * np.count_nonzero(self.type == heir) else None
 
     def _of_type(self, type_id: str, patterns: list[str]) -> Flags:
         mentions = self._mentions

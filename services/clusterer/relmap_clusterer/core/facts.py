@@ -1,6 +1,7 @@
 """Answer relational queries, as the ReVerb demo did."""
 
 import datetime
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from relmap.errors import InputError
 from relmap.schemas.maps import Fact, FactQuery, Facts
 from relmap_clusterer.core import families, lexicon, lookup
 from relmap_clusterer.core.fact_map import FactMap, Window, largest_first
-from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
+from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers, in_days
 from relmap_clusterer.core.posts import post_of
 from relmap_clusterer.core.senses import PREPOSITIONS
 
@@ -47,8 +48,6 @@ def every_answer(fact_map: FactMap, query: FactQuery) -> Iterator[Fact]:
 
 def select(fact_map: FactMap, query: FactQuery) -> Numbers:
     """The rows of the mentions that match."""
-    if query.since and query.until and query.since > query.until:
-        raise InputError(f"since ({query.since}) is after until ({query.until}).", "Swap them.", "since")
     mentions = fact_map.mentions
     subject, object_ = _filled(query.subject), _filled(query.object)
     relation = " ".join(filter(_filled, _filled(query.relation).split()))  # "who bought what?"
@@ -69,8 +68,7 @@ def select(fact_map: FactMap, query: FactQuery) -> Numbers:
     if query.type:
         chosen &= fact_map.type == fact_map.type_number(query.type)
     if query.since or query.until:
-        first, last = query.since or datetime.date.min, query.until or datetime.date.max
-        chosen &= (mentions.day >= first.toordinal()) & (mentions.day <= last.toordinal())
+        chosen &= _within(mentions, query.since or datetime.date.min, query.until or datetime.date.max)
     if query.new:
         chosen &= fact_map.new
     if not query.include_negated:
@@ -105,7 +103,7 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
         fact_map.new,
     )
     told: dict[int, list[_Mention]] = defaultdict(list)
-    for row, fact, *values in np.column_stack([rows, *(column[rows] for column in columns)]).tolist():
+    for row, fact, *values in np.column_stack([rows, *(c[rows] for c in columns)]).astype(int).tolist():
         told[fact].append(_Mention(row, *values))
     evidence = {fact: _one_a_story(told[fact]) for fact in facts}
     shown = [row for fact in facts for row in evidence[fact][:sentences]]
@@ -113,7 +111,8 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
 
     def make(fact: int) -> Fact:
         kind = _commonest([mention.type for mention in told[fact]])
-        label = mentions.texts[_commonest([mention.label for mention in told[fact]])]
+        modality = told[fact][0].modality
+        label = mentions.texts[_commonest([m.label for m in told[fact] if m.modality == modality])]
         # A user's name for a type replaces the wording, unless the type runs from object to subject.
         renamed = [m.type for m in told[fact] if m.type in edited.renamed and not m.inverse]
         kind = _commonest(renamed) if renamed else kind
@@ -126,7 +125,7 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
             type_id=mentions.type_ids[kind],
             type_name=edited.type_names[kind],
             negated=bool(mentions.negated[fact]),
-            modality=MODALITIES[told[fact][0].modality],
+            modality=MODALITIES[modality],
             support=len(evidence[fact]),
             mentions=len(told[fact]),
             first_date=datetime.date.fromordinal(min(days)) if days else None,
@@ -141,6 +140,16 @@ def describe(fact_map: FactMap, facts: Sequence[int], rows: Numbers, sentences: 
 def _filled(text: str | None) -> str:
     text = " ".join((text or "").strip().removesuffix("?").split())
     return "" if text in _BLANKS else text
+
+
+def _within(mentions: Mentions, since: datetime.date, until: datetime.date) -> Flags:
+    """Both ends are included, and a day without a time, the document's or the query's, is all of that day."""
+    first, last = in_days(since), in_days(until)
+    if not isinstance(until, datetime.datetime):
+        last = math.nextafter(last + 1, 0)
+    if first > last:
+        raise InputError(f"since ({since}) is after until ({until}).", "Swap them.", "since")
+    return (mentions.day >= np.where(mentions.dated, math.floor(first), first)) & (mentions.day <= last)
 
 
 def _meaning(fact_map: FactMap, relation: str) -> Flags:

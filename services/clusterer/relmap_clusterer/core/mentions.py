@@ -1,5 +1,6 @@
 """A clustering as columns, one row a relation, so that a query is a few array operations."""
 
+import datetime
 import functools
 import io
 import json
@@ -62,8 +63,8 @@ class Mentions:
     modality: Numbers
     modality_before: Numbers
     """The firmest with which the previous map had this claim."""
-    day: Numbers
-    """The ordinal of the document's date, or else of the day that it was added, or else 0."""
+    day: NDArray[np.float64]
+    """The document's date, or else the time that it was added, as by `in_days`; or else 0."""
     dated: Flags
     claim: Numbers
     """A hash of who did what to whom, which owes nothing to the clustering or to other documents."""
@@ -140,6 +141,14 @@ class Mentions:
         with np.load(io.BytesIO(data)) as stored:
             arrays = dict(stored)
         return cls(**json.loads(arrays.pop("lists").tobytes()), **arrays)
+
+
+def in_days(moment: datetime.date) -> float:
+    """The day's ordinal, with the time in UTC as a fraction."""
+    if not isinstance(moment, datetime.datetime):
+        return moment.toordinal()
+    start = datetime.datetime.min.replace(tzinfo=moment.tzinfo and datetime.UTC)
+    return min((moment - start) / datetime.timedelta(days=1) + 1, datetime.date.max.toordinal())
 
 
 def _members(labels: list[str]) -> dict[str, Flags]:

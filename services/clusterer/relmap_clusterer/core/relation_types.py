@@ -52,7 +52,7 @@ def detail(fact_map: FactMap, type_id: str) -> TypeDetail:
     rows, entities = fact_map.rows_of_type(number), fact_map.entities
     subject, object_ = fact_map.subject[rows].astype(np.int64), fact_map.object[rows].astype(np.int64)
     pairs = np.where(mentions.inverse[rows], object_ * entities + subject, subject * entities + object_)
-    days = (mentions.day[rows][mentions.dated[rows]] - _EPOCH).astype("datetime64[D]")
+    days = (mentions.day[rows][mentions.dated[rows]] - _EPOCH).astype(int).astype("datetime64[D]")
     months, counts = np.unique(days.astype("datetime64[M]"), return_counts=True)
     family = fact_map.type_family
     relatives = fact_map.type_sizes * (family == family[number])

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from relmap.schemas.base import Item
 from relmap.schemas.relations import Entity, Predicate, Relation
 from relmap_clusterer.core.entities import name_key, unify
-from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
+from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers, in_days
 from relmap_clusterer.core.naming import ADJACENT, MAX_WORDING, Partition
 from relmap_clusterer.core.posts import post_of
 from relmap_clusterer.core.senses import sense_of
@@ -45,7 +45,7 @@ def tabulate(
     merits = [(r.rejected_by is not None, -(r.confidence or 0), r.id) for r in relations]
     order = _column(sorted(range(len(merits)), key=merits.__getitem__))
 
-    def rows(values: Iterable[int], dtype: type = np.int32) -> NDArray[Any]:
+    def rows(values: Iterable[float], dtype: type = np.int32) -> NDArray[Any]:
         return np.fromiter(values, dtype)[order]
 
     ids = [merits[row][-1] for row in order.tolist()]
@@ -71,13 +71,13 @@ def tabulate(
         object=rows(aliases[entity.name, entity.type] for entity in objects),
         key=rows(texts[p.key] for p in predicates),
         phrase=rows(texts[p.phrase.lower()] for p in predicates),
-        label=rows(texts[label] for label in _labels(predicates)),
+        label=rows(texts[label] for label in _labels(predicates, objects)),
         pattern=rows(texts[pattern] for pattern in map(_pattern, relations, predicates)),
         inverse=rows((p.inverse for p in predicates), bool),
         negated=rows((p.negated for p in predicates), bool),
         modality=modality,
         modality_before=_modality_before(claim, previous) if previous else modality,
-        day=rows(day.toordinal() if (day := r.date or r.added_at) else 0 for r in relations),
+        day=rows((in_days(day) if (day := r.date or r.added_at) else 0 for r in relations), float),
         dated=rows((r.date is not None for r in relations), bool),
         claim=claim,
         story=rows((_story(r.sentence.text) for r in relations), np.int64),
@@ -110,22 +110,23 @@ def _stand_in(relation: Relation) -> Predicate:
     return Predicate(key=relation.wording[:MAX_WORDING], phrase=phrase, start=0, end=0)
 
 
-def _labels(predicates: Sequence[Predicate]) -> Iterator[str]:
+def _labels(predicates: Sequence[Predicate], objects: Sequence[Entity]) -> Iterator[str]:
     """Each phrase as it reads with the subject first: "chairman of", "bought", "based in"."""
     uses = Counter(
         (p.key, p.passive, p.preposition is not None, p.phrase.lower())
         for p in predicates
-        if not (p.inverse or p.negated or p.nominal)
+        if p.modality == "actual" and not (p.inverse or p.negated or p.nominal)
     )
     commonest = {use[:3]: use[3] for use in sorted(uses, key=lambda use: (uses[use], use))}
-    for p in predicates:
+    for p, object_ in zip(predicates, objects, strict=True):
         phrase = p.phrase.lower()
         if p.nominal and (p.inverse or not p.preposition):
             yield f"{phrase.removesuffix(f' {p.preposition}')} of"
         elif p.inverse and " by" in phrase:
             yield commonest.get((p.key, False, False), phrase.partition(" by")[0])
         elif p.inverse or (p.passive and not p.preposition):
-            yield commonest.get((p.key, True, True), phrase)
+            is_place = p.passive and not p.preposition and object_.type == "LOC"  # "Paris-based"
+            yield commonest.get((p.key, True, True), f"{phrase} in" if is_place else phrase)
         else:
             yield phrase
 
