@@ -13,15 +13,15 @@ from benchmarks.report import RELMAP, Figure, timed
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
+from relmap_extractor.core.analysis.spacy_analyzer import SharedModel, SpacyAnalyzer
+from relmap_extractor.core.analysis.spacy_engine.fast import FastEngine, Sheet
+from relmap_extractor.core.analysis.spacy_engine.recogniser import Entity
+from relmap_extractor.core.analysis.spacy_engine.stock import Selection, StockEngine
+from relmap_extractor.core.analysis.spacy_engine.tok2vec import Floats
+from relmap_extractor.core.analysis.spacy_model import locate
 from relmap_extractor.core.layout import Section
 from relmap_extractor.core.pipeline import Extractor
 from relmap_extractor.core.sentences import Token
-from relmap_extractor.core.spacy_analyzer import SharedModel, SpacyAnalyzer
-from relmap_extractor.core.spacy_engine.fast import FastEngine, Sheet
-from relmap_extractor.core.spacy_engine.recogniser import Entity
-from relmap_extractor.core.spacy_engine.stock import Selection, StockEngine
-from relmap_extractor.core.spacy_engine.tok2vec import Floats
-from relmap_extractor.core.spacy_model import locate
 
 STRIDES = {"bbc": 1, "allsides": 5}  # about 800,000 words each
 SLOW_STRIDE = 10  # stock spaCy reads this share of them

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from benchmarks.report import Figure
 from relmap_cli.commands.train_filter import scores
-from relmap_extractor.core import crf, heuristics, training
-from relmap_extractor.core.labels import read_labels
+from relmap_extractor.core.filters import crf, heuristics, training
+from relmap_extractor.core.filters.labels import read_labels
 from relmap_extractor.core.pipeline import Extractor
 from training.filter_labels import EXTRA, write_pairs
 

@@ -13,9 +13,9 @@ from relmap.formats.spans import entity_type
 from relmap.schemas.documents import Document, Span
 from relmap.schemas.relations import Entity
 from relmap.settings import Settings
+from relmap_extractor.core.analysis.spacy_model import locate
 from relmap_extractor.core.pipeline import Extractor
 from relmap_extractor.core.sentences import NAMED
-from relmap_extractor.core.spacy_model import locate
 
 _CORE = re.compile(r"(?:[Tt]he\s+)?(.*?)(?:\s*['’]s?|\.)?", re.DOTALL)
 

@@ -11,8 +11,8 @@ from benchmarks.report import Figure
 from relmap.formats import conllu
 from relmap.schemas.documents import Document
 from relmap.schemas.relations import Relation
-from relmap_extractor.core.analyzer import assemble
-from relmap_extractor.core.names import settle
+from relmap_extractor.core.analysis.analyzer import assemble
+from relmap_extractor.core.names.settling import settle
 from relmap_extractor.core.pipeline import Extraction, Extractor
 from relmap_extractor.core.sentences import Token
 

@@ -9,7 +9,7 @@ from benchmarks.report import Figure
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
 from relmap_extractor.core.pipeline import Extractor
-from relmap_extractor.core.words import ROLES
+from relmap_extractor.core.rules.words import ROLES
 from training.filter_labels import news_documents, read_rows
 
 SAMPLE = Path(__file__).with_name("verbless-sample.tsv")

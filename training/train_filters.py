@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from relmap_extractor.core.crf import SHIPPED
+from relmap_extractor.core.filters.crf import SHIPPED
 from training.filter_labels import EXTRA, write_pairs
 
 

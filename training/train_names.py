@@ -15,11 +15,11 @@ import torch
 from torch import Tensor, nn
 
 from relmap.settings import Settings
+from relmap_extractor.core.analysis.spacy_engine import corrector
+from relmap_extractor.core.analysis.spacy_engine.fast import FastEngine
+from relmap_extractor.core.analysis.spacy_model import locate
 from relmap_extractor.core.layout import sections
 from relmap_extractor.core.sentences import NAMED
-from relmap_extractor.core.spacy_engine import corrector
-from relmap_extractor.core.spacy_engine.fast import FastEngine
-from relmap_extractor.core.spacy_model import locate
 from training.swap_names import Record, swapped
 
 TAGS = {f"{place}-{label}": 1 + 2 * n + (place == "I") for n, label in enumerate(NAMED) for place in "BI"}

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from relmap.errors import InputError
 from relmap.schemas.documents import Document
 from relmap.settings import Settings
-from relmap_extractor.core import crf, extract, training
-from relmap_extractor.core.labels import read_labels
+from relmap_extractor.core import extract
+from relmap_extractor.core.filters import crf, training
+from relmap_extractor.core.filters.labels import read_labels
 from relmap_extractor.core.pipeline import Extractor
 
 FIRMS = ["Brenmark", "Halvex", "Calloway", "Dunmore", "Pellam", "Zentrix"]

@@ -8,8 +8,8 @@ from relmap.errors import InputError
 from relmap.schemas.documents import Document, Span
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
-from relmap_extractor.core.analyzer import check_options
-from relmap_extractor.core.names import Name, settle
+from relmap_extractor.core.analysis.analyzer import check_options
+from relmap_extractor.core.names.settling import Name, settle
 
 MARK = re.compile(r"\{([^}]*)\|(\w+)\}")
 

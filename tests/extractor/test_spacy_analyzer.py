@@ -13,12 +13,12 @@ from relmap.errors import InputError, UnavailableError
 from relmap.schemas.documents import Document, Span
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
-from relmap_extractor.core import spacy_analyzer
-from relmap_extractor.core.analyzer import load_analyzer
+from relmap_extractor.core.analysis import spacy_analyzer
+from relmap_extractor.core.analysis.analyzer import load_analyzer
+from relmap_extractor.core.analysis.spacy_engine.fast import FastEngine
+from relmap_extractor.core.analysis.spacy_engine.stock import StockEngine
+from relmap_extractor.core.analysis.spacy_model import locate
 from relmap_extractor.core.layout import sections
-from relmap_extractor.core.spacy_engine.fast import FastEngine
-from relmap_extractor.core.spacy_engine.stock import StockEngine
-from relmap_extractor.core.spacy_model import locate
 
 TEXTS = [
     "Satya Nadella, who didn't found Microsoft, moved from Hyderabad to the United States in 1988.",

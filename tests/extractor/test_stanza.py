@@ -18,11 +18,11 @@ from relmap.formats.documents import read_records
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
-from relmap_extractor.core import stanza_analyzer
-from relmap_extractor.core.analyzer import assemble
-from relmap_extractor.core.names import Name, settle
+from relmap_extractor.core.analysis import stanza_analyzer
+from relmap_extractor.core.analysis.analyzer import assemble
+from relmap_extractor.core.analysis.universal import convert
+from relmap_extractor.core.names.settling import Name, settle
 from relmap_extractor.core.pipeline import Extractor
-from relmap_extractor.core.universal import convert
 from tests.extractor import tiny_stanza
 from tests.extractor.parses import ACTIVE, MEANINGS, NEGATED, PASSIVE, SHORT, conllu
 

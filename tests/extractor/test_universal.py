@@ -9,8 +9,8 @@ from relmap.formats import conllu as format
 from relmap.formats.documents import read_file
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
+from relmap_extractor.core.analysis.universal import LABELS, convert
 from relmap_extractor.core.pipeline import Extractor
-from relmap_extractor.core.universal import LABELS, convert
 from tests.extractor.parses import ACTIVE, MEANINGS, NEGATED, PASSIVE, conllu
 
 

@@ -23,7 +23,7 @@ def download(
     settings = Settings()
     models = models or [Model.spacy, Model.encoder]
     if Model.spacy in models:
-        from relmap_extractor.core.spacy_model import locate
+        from relmap_extractor.core.analysis.spacy_model import locate
 
         note(f"spaCy's model is in {locate(settings)}")
     if Model.encoder in models:
@@ -31,7 +31,7 @@ def download(
 
         note(f"The encoder is in {encoder.download(settings)[1].parent}")
     if Model.stanza in models:
-        from relmap_extractor.core import stanza_analyzer
+        from relmap_extractor.core.analysis import stanza_analyzer
 
         stanza_analyzer.download(settings)
         note("Stanza's models are ready.")

@@ -44,7 +44,7 @@ def extract(
     """Find the relations in documents, and write one a line."""
     from relmap.formats.relations import write_relations
     from relmap.settings import Settings
-    from relmap_extractor.core.heuristics import mark_repeats
+    from relmap_extractor.core.filters.heuristics import mark_repeats
     from relmap_extractor.core.workers import extract_in_processes, slim_down
 
     options = shared.extraction_options(analyzer, filter, threshold, watch_list, entity_types)

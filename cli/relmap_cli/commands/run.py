@@ -135,7 +135,7 @@ def _fetch_model() -> None:
     """Here, where a first download can show its progress, rather than in a worker."""
     from relmap.settings import Settings
     from relmap_cli.embedded import is_remote
-    from relmap_extractor.core.spacy_model import locate
+    from relmap_extractor.core.analysis.spacy_model import locate
 
     if not is_remote():
         locate(Settings())

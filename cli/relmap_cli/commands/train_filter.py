@@ -10,7 +10,7 @@ from relmap.errors import InputError
 from relmap_cli.terminal import note, output, progress_bar, show_table
 
 if TYPE_CHECKING:
-    from relmap_extractor.core.training import Example
+    from relmap_extractor.core.filters.training import Example
 
 COLUMNS = ["Filter", "Precision", "Recall", "F1", "Precision with bad names"]
 
@@ -43,9 +43,9 @@ def train_filter(
 
     from relmap.schemas.extraction import ExtractionOptions
     from relmap.settings import Settings
-    from relmap_extractor.core import crf, training
-    from relmap_extractor.core.analyzer import load_analyzer
-    from relmap_extractor.core.labels import read_labels
+    from relmap_extractor.core.analysis.analyzer import load_analyzer
+    from relmap_extractor.core.filters import crf, training
+    from relmap_extractor.core.filters.labels import read_labels
 
     scored, added = ([pair for path in group for pair in read_labels(path)] for group in (paths, extra or []))
     if target and target.is_file() and any(map(target.samefile, [*paths, *(extra or [])])):

@@ -56,7 +56,7 @@ def _holds_relations(path: Path) -> bool:
 
 def _extract(path: Path, options: ExtractionOptions, progress: Progress) -> list[Relation]:
     from relmap.formats.documents import read_paths
-    from relmap_extractor.core.heuristics import mark_repeats
+    from relmap_extractor.core.filters.heuristics import mark_repeats
     from relmap_extractor.core.pipeline import Extractor
 
     def documents() -> Iterator[Document]:

@@ -22,7 +22,7 @@ def extract(
     ['buy']
     """
     from relmap.formats.documents import read_records
-    from relmap_extractor.core.heuristics import mark_repeats
+    from relmap_extractor.core.filters.heuristics import mark_repeats
     from relmap_extractor.core.pipeline import Extractor
 
     chosen = ExtractionOptions.model_validate(options)

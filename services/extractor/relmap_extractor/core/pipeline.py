@@ -9,12 +9,12 @@ from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
 from relmap.settings import Settings
-from relmap_extractor.core import crf
-from relmap_extractor.core.analyzer import load_analyzer
-from relmap_extractor.core.candidates import MAX_NAMES, candidates, record
-from relmap_extractor.core.filtering import judge
+from relmap_extractor.core.analysis.analyzer import load_analyzer
+from relmap_extractor.core.filters import crf
+from relmap_extractor.core.filters.filtering import judge
+from relmap_extractor.core.rules.candidates import MAX_NAMES, candidates, record
+from relmap_extractor.core.rules.tree import Tree
 from relmap_extractor.core.sentences import ParsedSentence
-from relmap_extractor.core.tree import Tree
 
 CUT = re.compile(r"[\w,;] ?")  # where one piece of a sentence ends and the next begins
 STEPS = ("same_name", "aside", "no_predicate", "reported_speech", "distance", "verbs", "crf", "repeat")

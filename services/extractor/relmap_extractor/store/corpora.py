@@ -13,9 +13,9 @@ from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
 from relmap.service.context import Context
 from relmap.service.database import lock, now
-from relmap_extractor.core.analyzer import check_options
+from relmap_extractor.core.analysis.analyzer import check_options
+from relmap_extractor.core.filters.heuristics import mark_repeats
 from relmap_extractor.core.funnel import funnel
-from relmap_extractor.core.heuristics import mark_repeats
 from relmap_extractor.store.blocks import encode, lines
 from relmap_extractor.store.tables import blocks, corpora, documents, is_live
 

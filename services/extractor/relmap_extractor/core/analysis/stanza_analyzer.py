@@ -20,10 +20,10 @@ from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
 from relmap_extractor.core import layout
-from relmap_extractor.core.analyzer import assemble
-from relmap_extractor.core.names import Name, check_types, settle
+from relmap_extractor.core.analysis.analyzer import assemble
+from relmap_extractor.core.analysis.universal import convert
+from relmap_extractor.core.names.settling import Name, check_types, settle
 from relmap_extractor.core.sentences import ParsedSentence
-from relmap_extractor.core.universal import convert
 
 try:
     import stanza

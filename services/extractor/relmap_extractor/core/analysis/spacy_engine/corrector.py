@@ -10,9 +10,15 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
+from relmap_extractor.core.analysis.spacy_engine.recogniser import Entity
+from relmap_extractor.core.analysis.spacy_engine.tok2vec import (
+    Features,
+    Floats,
+    StaticVectors,
+    WordCache,
+    row_by_row,
+)
 from relmap_extractor.core.sentences import NAMED
-from relmap_extractor.core.spacy_engine.recogniser import Entity
-from relmap_extractor.core.spacy_engine.tok2vec import Features, Floats, StaticVectors, WordCache, row_by_row
 
 WEIGHTS = files(__package__) / "corrector.npz"
 LABELS = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW")

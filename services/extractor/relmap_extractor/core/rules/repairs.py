@@ -2,8 +2,8 @@
 
 import re
 
+from relmap_extractor.core.rules.words import ROLES
 from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
-from relmap_extractor.core.words import ROLES
 
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 APPOINTING = frozenset({"name", "appoint", "elect", "nominate", "make"})

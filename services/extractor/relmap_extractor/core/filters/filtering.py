@@ -2,11 +2,11 @@
 
 import re
 
-from relmap_extractor.core import heuristics
-from relmap_extractor.core.candidates import Candidate
-from relmap_extractor.core.crf import Filter, Kind
+from relmap_extractor.core.filters import heuristics
+from relmap_extractor.core.filters.crf import Filter, Kind
+from relmap_extractor.core.rules.candidates import Candidate
+from relmap_extractor.core.rules.tree import Tree
 from relmap_extractor.core.sentences import Mention
-from relmap_extractor.core.tree import Tree
 
 BEING = frozenset({"in", "at", "from", "with", "behind", "on", "against", "near"})
 PARTY_TAG = re.compile(r"[RD]-[A-Z](?:\.[A-Z]\.?|[a-z]+\.)$")

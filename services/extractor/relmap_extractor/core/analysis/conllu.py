@@ -4,10 +4,10 @@ from relmap.formats import conllu
 from relmap.formats.spans import entity_type
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
-from relmap_extractor.core.analyzer import assemble
-from relmap_extractor.core.names import settle
+from relmap_extractor.core.analysis.analyzer import assemble
+from relmap_extractor.core.analysis.universal import convert
+from relmap_extractor.core.names.settling import settle
 from relmap_extractor.core.sentences import ParsedSentence
-from relmap_extractor.core.universal import convert
 
 
 def analyse(document: Document, options: ExtractionOptions) -> list[ParsedSentence]:

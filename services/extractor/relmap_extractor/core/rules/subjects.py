@@ -1,7 +1,7 @@
 """Who does what a verb says, where grammar leaves it unspoken: "Acme, which agreed to buy..."."""
 
-from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
-from relmap_extractor.core.words import SPEECH
+from relmap_extractor.core.rules.tree import PREPOSITIONS, SUBJECTS, Tree
+from relmap_extractor.core.rules.words import SPEECH
 
 RELATIVES = frozenset({"who", "which", "that"})
 PRONOUNS = frozenset({"it", "he", "she", "they", "i", "we"})

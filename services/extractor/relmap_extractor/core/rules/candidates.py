@@ -7,10 +7,10 @@ from itertools import accumulate, combinations
 
 from relmap.schemas.documents import Document
 from relmap.schemas.relations import Entity, Relation, Sentence
-from relmap_extractor.core.predicates import Link, describe, find_link
+from relmap_extractor.core.rules.predicates import Link, describe, find_link
+from relmap_extractor.core.rules.tree import Tree
+from relmap_extractor.core.rules.verbless import find_construction
 from relmap_extractor.core.sentences import Mention
-from relmap_extractor.core.tree import Tree
-from relmap_extractor.core.verbless import find_construction
 
 MAX_NAMES = 50  # pairs grow with the square of the names, and such a sentence is a list
 

@@ -11,10 +11,10 @@ from typing import Protocol
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
-from relmap_extractor.core.names import Name, check_types
+from relmap_extractor.core.names.settling import Name, check_types
+from relmap_extractor.core.names.trimming import QUANTITIES
+from relmap_extractor.core.names.watch_list import WatchList
 from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
-from relmap_extractor.core.trimming import QUANTITIES
-from relmap_extractor.core.watch_list import WatchList
 
 ONTONOTES_TYPES = ("NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANGUAGE", *QUANTITIES)
 """What the English models of spaCy and Stanza find besides people, organisations and places."""
@@ -54,17 +54,17 @@ class _Dispatcher:
     @cached_property
     def chosen(self) -> Analyzer:
         if self.options.analyzer == "stanza":
-            from relmap_extractor.core.stanza_analyzer import StanzaAnalyzer
+            from relmap_extractor.core.analysis.stanza_analyzer import StanzaAnalyzer
 
             return StanzaAnalyzer(self.options, self.settings)
-        from relmap_extractor.core.spacy_analyzer import SpacyAnalyzer
+        from relmap_extractor.core.analysis.spacy_analyzer import SpacyAnalyzer
 
         return SpacyAnalyzer(self.options, self.settings)
 
     def pipe(self, documents: Iterable[Document]) -> Iterator[list[ParsedSentence]]:
         for analysed, run in groupby(documents, lambda document: document.conllu is not None):
             if analysed:
-                from relmap_extractor.core import conllu
+                from relmap_extractor.core.analysis import conllu
 
                 yield from (conllu.analyse(document, self.options) for document in run)
             else:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 
 from relmap.schemas.relations import Relation
-from relmap_extractor.core.candidates import Candidate
+from relmap_extractor.core.rules.candidates import Candidate
 
 MAX_WORDS = 10
 REPORTING = frozenset({"say", "add", "state", "report", "claim", "declare", "explain", "note"})

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from relmap_extractor.core.names.trimming import TITLE
 from relmap_extractor.core.sentences import NAMED, Name
-from relmap_extractor.core.trimming import TITLE
 
 Words = tuple[str, ...]
 

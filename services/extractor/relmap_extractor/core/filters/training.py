@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from relmap.errors import InputError
 from relmap.progress import Progress, silent
-from relmap_extractor.core import crf
-from relmap_extractor.core.analyzer import Analyzer
-from relmap_extractor.core.candidates import Candidate, candidates
-from relmap_extractor.core.filtering import judge, screen
-from relmap_extractor.core.labels import Label, Labelled
-from relmap_extractor.core.tree import Tree
+from relmap_extractor.core.analysis.analyzer import Analyzer
+from relmap_extractor.core.filters import crf
+from relmap_extractor.core.filters.filtering import judge, screen
+from relmap_extractor.core.filters.labels import Label, Labelled
+from relmap_extractor.core.rules.candidates import Candidate, candidates
+from relmap_extractor.core.rules.tree import Tree
 
 
 @dataclass(slots=True)

@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
-from relmap_extractor.core.candidates import Candidate
-from relmap_extractor.core.predicates import Link
-from relmap_extractor.core.subjects import subject_of
-from relmap_extractor.core.tree import PREPOSITIONS, Tree
-from relmap_extractor.core.words import (
+from relmap_extractor.core.rules.candidates import Candidate
+from relmap_extractor.core.rules.predicates import Link
+from relmap_extractor.core.rules.subjects import subject_of
+from relmap_extractor.core.rules.tree import PREPOSITIONS, Tree
+from relmap_extractor.core.rules.words import (
     AFFILIATES,
     COPULAS,
     DESCRIPTORS,

@@ -8,8 +8,8 @@ from threading import local
 from relmap.errors import InputError
 from relmap.formats.spans import entity_type
 from relmap.schemas.extraction import ExtractionOptions, WatchedName
-from relmap_extractor.core.aliases import LEGAL_FORMS
 from relmap_extractor.core.layout import plain
+from relmap_extractor.core.names.aliases import LEGAL_FORMS
 from relmap_extractor.core.sentences import Name
 
 _PIECE = re.compile(r"\w+|\S")

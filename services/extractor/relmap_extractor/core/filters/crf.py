@@ -16,8 +16,8 @@ from typing import Literal
 import pycrfsuite
 
 from relmap.errors import InputError
-from relmap_extractor.core.candidates import Candidate
-from relmap_extractor.core.features import features
+from relmap_extractor.core.filters.features import features
+from relmap_extractor.core.rules.candidates import Candidate
 
 Kind = Literal["crf", "paper"]
 

@@ -6,12 +6,12 @@ from relmap.errors import InputError
 from relmap.formats.spans import entity_type
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
-from relmap_extractor.core.aliases import resolve
 from relmap_extractor.core.layout import DATELINE, plain
-from relmap_extractor.core.mending import complete
+from relmap_extractor.core.names.aliases import resolve
+from relmap_extractor.core.names.mending import complete
+from relmap_extractor.core.names.trimming import trim
+from relmap_extractor.core.names.watch_list import WatchList
 from relmap_extractor.core.sentences import NAMED, Name
-from relmap_extractor.core.trimming import trim
-from relmap_extractor.core.watch_list import WatchList
 
 __all__ = ["Name", "check_types", "settle"]
 

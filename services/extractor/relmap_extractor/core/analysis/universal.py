@@ -7,8 +7,8 @@ Universal Dependencies hang function words on content words. spaCy's scheme (Cle
 from collections.abc import Sequence
 
 from relmap.formats.conllu import Word
+from relmap_extractor.core.analysis.universal_tree import UniversalTree, kind
 from relmap_extractor.core.sentences import Token
-from relmap_extractor.core.universal_tree import UniversalTree, kind
 
 # By the whole label, and failing that by the part before its colon. A label that is not here is shared.
 LABELS = {

@@ -13,14 +13,11 @@ from numpy.typing import NDArray
 from thinc.api import NumpyOps
 
 from relmap.formats.spans import entity_type
-from relmap_extractor.core.layout import Section
-from relmap_extractor.core.names import Name
-from relmap_extractor.core.sentences import NAMED, Token
-from relmap_extractor.core.spacy_engine.corrector import Corrector, decode, gather
-from relmap_extractor.core.spacy_engine.lemmas import Lemmas
-from relmap_extractor.core.spacy_engine.recogniser import Entity, Recogniser
-from relmap_extractor.core.spacy_engine.stock import Selection
-from relmap_extractor.core.spacy_engine.tok2vec import (
+from relmap_extractor.core.analysis.spacy_engine.corrector import Corrector, decode, gather
+from relmap_extractor.core.analysis.spacy_engine.lemmas import Lemmas
+from relmap_extractor.core.analysis.spacy_engine.recogniser import Entity, Recogniser
+from relmap_extractor.core.analysis.spacy_engine.stock import Selection
+from relmap_extractor.core.analysis.spacy_engine.tok2vec import (
     COLUMNS,
     REACH,
     Encoder,
@@ -28,7 +25,10 @@ from relmap_extractor.core.spacy_engine.tok2vec import (
     Floats,
     StaticVectors,
 )
-from relmap_extractor.core.spacy_engine.words import Words, tokenize
+from relmap_extractor.core.analysis.spacy_engine.words import Words, tokenize
+from relmap_extractor.core.layout import Section
+from relmap_extractor.core.names.settling import Name
+from relmap_extractor.core.sentences import NAMED, Token
 
 MODEL = ("core_web_lg", "3.8.0")
 _PADDING = np.zeros((REACH, len(COLUMNS)), np.uint64)

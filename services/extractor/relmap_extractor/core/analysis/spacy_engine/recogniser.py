@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from relmap_extractor.core.spacy_engine.tok2vec import Floats
+from relmap_extractor.core.analysis.spacy_engine.tok2vec import Floats
 
 Entity = tuple[int, int, str]
 """First row, stop row, label."""

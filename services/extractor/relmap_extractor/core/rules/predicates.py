@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from relmap.schemas.relations import Predicate
-from relmap_extractor.core.modality import is_negated, modality, own_modality
+from relmap_extractor.core.rules.modality import is_negated, modality, own_modality
+from relmap_extractor.core.rules.tree import PREPOSITIONS, SUBJECTS, Tree
+from relmap_extractor.core.rules.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, ROLES
 from relmap_extractor.core.sentences import Mention
-from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
-from relmap_extractor.core.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, ROLES
 
 COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
 LEMMAS = {"sen": "senator", "rep": "representative", "gov": "governor", "based": "base"}

@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
-from relmap_extractor.core.repairs import repair
+from relmap_extractor.core.rules.repairs import repair
+from relmap_extractor.core.rules.words import HONORIFICS, ROLES
 from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
-from relmap_extractor.core.words import HONORIFICS, ROLES
 
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 PREPOSITIONS = frozenset({"prep", "agent", "dative"})

@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from relmap_extractor.core.layout import Range
-from relmap_extractor.core.names import Name
+from relmap_extractor.core.names.settling import Name
 from relmap_extractor.core.sentences import Token
 
 LONGEST_RUN = 100  # the tokenizer takes quadratic time over a run without spaces

@@ -15,13 +15,13 @@ from relmap.errors import UnavailableError
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.settings import Settings
-from relmap_extractor.core.analyzer import assemble
+from relmap_extractor.core.analysis.analyzer import assemble
+from relmap_extractor.core.analysis.spacy_engine.fast import MODEL, FastEngine
+from relmap_extractor.core.analysis.spacy_engine.stock import Selection, StockEngine
+from relmap_extractor.core.analysis.spacy_model import locate
 from relmap_extractor.core.layout import Range, Section, plain, sections
-from relmap_extractor.core.names import Name, check_types, settle
+from relmap_extractor.core.names.settling import Name, check_types, settle
 from relmap_extractor.core.sentences import ParsedSentence, Token
-from relmap_extractor.core.spacy_engine.fast import MODEL, FastEngine
-from relmap_extractor.core.spacy_engine.stock import Selection, StockEngine
-from relmap_extractor.core.spacy_model import locate
 
 MAX_WORDS = 36_000
 """spaCy never forgets a word, so an engine that has met this many is replaced by a fresh one."""

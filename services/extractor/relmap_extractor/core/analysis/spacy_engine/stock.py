@@ -5,10 +5,10 @@ from pathlib import Path
 
 import spacy
 
+from relmap_extractor.core.analysis.spacy_engine.words import tokenize
 from relmap_extractor.core.layout import Range, Section
-from relmap_extractor.core.names import Name
+from relmap_extractor.core.names.settling import Name
 from relmap_extractor.core.sentences import Token
-from relmap_extractor.core.spacy_engine.words import tokenize
 
 Selection = Callable[[int, int], Sequence[Range]]
 """For a part of the text, the spans that must each stay in one sentence; none if it needs no parse."""

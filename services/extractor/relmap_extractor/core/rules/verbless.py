@@ -8,11 +8,10 @@ C a conjunction, H an honorific, V a verb, M a modal, W a relative pronoun and Q
 import re
 from dataclasses import replace
 
-from relmap_extractor.core.predicates import Link, verb_link
-from relmap_extractor.core.sentences import Mention
-from relmap_extractor.core.subjects import subject_of
-from relmap_extractor.core.tree import Tree
-from relmap_extractor.core.words import (
+from relmap_extractor.core.rules.predicates import Link, verb_link
+from relmap_extractor.core.rules.subjects import subject_of
+from relmap_extractor.core.rules.tree import Tree
+from relmap_extractor.core.rules.words import (
     AFFILIATES,
     AMOUNTS,
     COPULAS,
@@ -26,6 +25,7 @@ from relmap_extractor.core.words import (
     ROLES,
     TIMES,
 )
+from relmap_extractor.core.sentences import Mention
 
 MAX_WORDS = 16
 NOUN = r"(?P<title>(?:[NJ][NJ-]{0,6})?(?P<key>N)(?:-[JVP])?)"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from relmap.schemas.relations import Modality
-from relmap_extractor.core.tree import PREPOSITIONS, SUBJECTS, Tree
-from relmap_extractor.core.words import (
+from relmap_extractor.core.rules.tree import PREPOSITIONS, SUBJECTS, Tree
+from relmap_extractor.core.rules.words import (
     ANNOUNCING,
     ANNOUNCING_MODIFIERS,
     DENYING,

@@ -1,0 +1,1 @@
+"""From text to parsed sentences, with spaCy, Stanza or CoNLL-U behind one interface."""

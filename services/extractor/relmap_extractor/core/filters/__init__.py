@@ -1,0 +1,1 @@
+"""Which candidates are true relations: the filters, and their training."""
