@@ -99,6 +99,12 @@ def test_the_summary_accounts_for_what_stayed_out():
     )
 
 
+def test_an_add_that_adds_nothing_makes_no_cluster():
+    draft = run([Add(cluster="a", relations=POOL[:1])])[-1]
+    with pytest.raises(ConflictError, match="1 already had a cluster"):
+        draft.apply(Add(cluster="b", relations=POOL[:1]))
+
+
 def test_wordings_rank_by_the_pairs_that_they_join():
     found = [
         *relations("praise", 5),

@@ -86,8 +86,14 @@ def test_bad_lists_of_pairs_are_refused():
         read_pairs(b"Lee\tBorg\nKim\n", "p.tsv")
     with pytest.raises(InputError, match="holds no pairs"):
         read_pairs(b"Lee\nKim\n", "p.tsv")
+    with pytest.raises(InputError, match="not text"):
+        read_pairs(b"PK\x03\x04\x00,\x00\x01\n", "p.xlsx")
     with pytest.raises(TooLargeError):
         read_pairs("".join(f"a{n}\tb\n" for n in range(5001)).encode(), "p.tsv")
+
+
+def test_members_as_json_need_no_name():
+    assert read_members(b'{"members": [{"id": "a", "cluster": "x"}]}', "r") == [Member(id="a", cluster="x")]
 
 
 def test_an_id_that_a_spreadsheet_took_for_a_number_is_restored():

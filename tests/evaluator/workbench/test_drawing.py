@@ -40,6 +40,7 @@ def test_networks_stay_on_their_canvas_with_no_name_on_another(links):
     centre = Name("Name 0", "ORG")
     for drawing in (
         network.overview(tuple(links)),
+        network.overview(tuple(links), narrow=True),
         network.around(centre, links),
         network.below(centre, links),
     ):

@@ -160,6 +160,48 @@ def test_a_reference_is_built_by_keyboard_and_scored(page, workbench, tech):
     expect(page.locator("mark:target")).to_be_visible()
 
 
+def test_keys_typed_ahead_of_a_slow_answer_are_neither_lost_nor_misread(page, workbench, tech):
+    workbench.references.create(NewReference(name="hasty", corpus="tech"))
+    page.goto("/references/hasty?mid=found")
+    held = []
+    page.route("**/edit?*", lambda route: held.append(route), times=1)
+    page.keyboard.type("jn")
+    page.keyboard.type("jarbuy\n5/sue\n")  # each "u" would undo, if it were taken for a shortcut
+    held[0].continue_()
+    page.wait_for_url("**mid=sue*")
+    changes = [change for change in workbench.references.changes("hasty") if not change.undone]
+    assert [change.summary.split()[0] for change in changes] == ["Renamed", "Added", "Added"]
+    assert [cluster.name for cluster in workbench.references.reference("hasty").clusters] == ["buy"]
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_role("link", name="History")).to_have_attribute("aria-current", "page")
+
+
+def test_a_folder_dropped_anywhere_is_read(page, workbench, tmp_path):
+    (tmp_path / "week" / "monday").mkdir(parents=True)
+    for name in ("week/a.txt", "week/monday/b.txt", "week/.DS_Store", "c.txt"):
+        (tmp_path / name).write_text(f"Google bought YouTube, says {name}.")
+    page.goto("/")
+    dragged = {
+        "items": [],
+        "files": [str(tmp_path / "week"), str(tmp_path / "c.txt")],
+        "dragOperationsMask": 1,
+    }
+    devtools = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 500, "y": 40, "data": dragged})
+    expect(page.locator(".drop")).to_contain_text("3 files")
+    page.get_by_label("Corpus, new or existing").fill("dropped")
+    press(page, "Find relations")
+    expect(heading(page)).to_have_text("The documents are read")
+    expect(page).to_have_title(re.compile("The documents are read"))
+    assert workbench.extractor.corpus("dropped").documents == 3
+
+    follow(page, "Entities")
+    press(page, "Build the map")
+    expect(page.locator(".bars a")).to_have_text(["bought"])
+
+
 def test_known_pairs_start_a_cluster_whose_next_wording_is_offered(page, workbench, make_map):
     make_map("deals", ["Google bought YouTube.", "Google acquired YouTube in 2006.", "Disney bought Pixar."])
     workbench.references.create(NewReference(name="seeded", corpus="deals"))
@@ -219,3 +261,12 @@ def test_signing_in_and_out(page, tmp_path):
         page.wait_for_url("**/references/none?tab=history")
         press(page, "Sign out")
         expect(heading(page)).to_have_text("Sign in")
+
+        page.get_by_label("API key").fill("sesame")
+        press(page, "Sign in")
+        page.get_by_label("Paste text").fill("Worth keeping.")
+        page.get_by_label("Corpus, new or existing").fill("late")
+        page.context.clear_cookies()
+        press(page, "Find relations")
+        expect(toast(page)).to_contain_text("You are signed out")
+        expect(page.get_by_label("Paste text")).to_have_value("Worth keeping.")

@@ -78,6 +78,29 @@ def test_a_plain_table_gets_its_sentences_from_a_corpus(http, workbench, tech):
         assert copies == {"unknown": None} | {relation.id: relation for relation in found}
 
 
+def test_a_reference_imported_on_the_wrong_corpus_says_so_and_is_put_right(http, workbench, tech, make_map):
+    make_map("elsewhere", ["Disney bought Pixar."])
+    table = f"id\tcluster\n{workbench.extractor.search('tech').items[0].id}\tx\n"
+    page = http.post(
+        "/references", data={"name": "astray", "corpus": "elsewhere"}, files={"files": ("r.tsv", table)}
+    )
+    assert "elsewhere has no sentence for 1 imported id" in page.text
+    assert '<option value="tech">' in http.get("/references/astray?tab=settings").text
+    assert "has no sentence" not in http.post("/references/astray/corpus", data={"corpus": "tech"}).text
+
+
+def test_the_scoring_form_starts_on_a_map_and_a_reference_of_one_corpus(http, workbench, make_map):
+    maps = {}
+    for name in ("left", "right"):
+        maps[name] = make_map(name, ["Google bought YouTube."])
+        workbench.references.create(NewReference(name=f"of {name}", corpus=name))
+        workbench.references.edit(f"of {name}", Add(cluster="buy", search=RelationQuery()))
+    for name, clustering in maps.items():
+        for asked in ({"clustering": clustering}, {"reference": f"of {name}"}):
+            page = http.get("/evaluations", params=asked).text
+            assert re.findall(r'value="([^"]*)" selected', page) == [clustering, f"of {name}"]
+
+
 def test_deleting_a_corpus_takes_only_what_is_ticked(http, workbench, make_map):
     make_map("doomed", ["Google bought YouTube."])
     for name in ("ticked", "spared"):

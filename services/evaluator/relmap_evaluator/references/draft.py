@@ -98,10 +98,12 @@ class Draft:
         added = self._admit(free, target)
         if len(self.places) > MAX_MEMBERS:
             raise TooLargeError(f"A reference holds at most {MAX_MEMBERS:,} relations.", "Start another one.")
-        summary = f"Added {_count(added)} to “{self.names[target]}”."
-        if taken := len(offered) - len(free):
-            summary += f" {taken:,} already had a cluster."
-        return summary + self._over_cap(len(free) - added, "stayed out"), target
+        taken = len(offered) - len(free)
+        note = f" {taken:,} already had a cluster." if taken else ""
+        note += self._over_cap(len(free) - added, "stayed out")
+        if not added:
+            raise ConflictError(f"Nothing was added.{note}")
+        return f"Added {_count(added)} to “{self.names[target]}”.{note}", target
 
     def _admit(self, ids: Iterable[str], cluster: int) -> int:
         """Place as many of the relations in the cluster as the cap for their wording allows."""

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from relmap.errors import InputError, TooLargeError
 from relmap.formats.partitions import parse_partition
 from relmap.formats.tables import Row, protect, read_table, unprotect
 from relmap.formats.text import decode
-from relmap.schemas.references import MAX_MEMBERS, MAX_SEEDS, Member, NewReference
+from relmap.schemas.references import MAX_MEMBERS, MAX_SEEDS, Member
 from relmap.schemas.relations import Relation
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -23,6 +23,10 @@ COLUMNS = ["id", "cluster", "e1", "mid", "e2", "type_pair", "sentence", "relatio
 _EXPORT = re.compile(r'"members"\s*:\s*\[')
 _FIRST = re.compile(r"(?i)(e|entity|name)[ _-]?1|subject|source|head|from")
 _SECOND = re.compile(r"(?i)(e|entity|name)[ _-]?2|object|target|tail|to")
+
+
+class _Export(BaseModel):
+    members: list[Member] = Field(max_length=MAX_MEMBERS)
 
 
 def write_tsv(members: Iterable[Member]) -> str:
@@ -44,7 +48,7 @@ def read_members(data: bytes, source: str) -> list[Member]:
     text = decode(data)
     is_json = text.lstrip().startswith(("{", "[["))
     if is_json and _EXPORT.search(text):
-        return _validate(NewReference, text, source).members
+        return _validate(_Export, text, source).members
     labels = parse_partition(data, source.removesuffix(".json") + ".json" if is_json else source)
     if len(labels) > MAX_MEMBERS:
         raise TooLargeError(f"{source}: a reference holds at most {MAX_MEMBERS:,} relations.", "Split it.")
@@ -73,6 +77,8 @@ def read_pairs(data: bytes, source: str) -> list[tuple[str, str]]:
         first, second = (" ".join(unprotect(row.cells[column]).split()) for column in columns)
         if row.fault or not (first and second):
             raise InputError(f"{source}, line {row.line}: {row.fault or 'a pair needs two names.'}")
+        if "\0" in first + second:
+            raise InputError(f"{source} is not text.", "Save it as CSV or TSV.")
         pairs[first, second] = None
         if len(pairs) > MAX_SEEDS:
             raise TooLargeError(f"{source} holds more than {MAX_SEEDS:,} pairs.", "Split it.")

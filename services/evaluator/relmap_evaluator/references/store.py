@@ -30,7 +30,7 @@ def find(connection: sa.Connection, name: str) -> Any:
     """A reference's row."""
     if row := connection.execute(references.select().where(references.c.name == name)).first():
         return row
-    raise NotFoundError(f"There is no reference named “{name}”.", "GET /v1/references lists them.")
+    raise NotFoundError(f"There is no reference named “{name}”.", "It may have been deleted.")
 
 
 def hold(connection: sa.Connection, name: str) -> Any:

@@ -11,7 +11,9 @@ def arrange(
 ) -> Points:
     """The nodes' centres. `sizes` are those of the nodes' boxes, then of the label on each pair's edge."""
     edges = np.array(pairs)
-    return _separate(_embed(len(sizes) - len(pairs), edges), edges, np.array(sizes) / 2, np.array(canvas))
+    unit = _embed(len(sizes) - len(pairs), edges)
+    upright = canvas[1] > canvas[0]
+    return _separate(unit[:, ::-1] if upright else unit, edges, np.array(sizes) / 2, np.array(canvas))
 
 
 def _embed(count: int, pairs: NDArray[np.int64]) -> Points:

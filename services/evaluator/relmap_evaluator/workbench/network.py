@@ -118,8 +118,9 @@ def below(centre: Name, links: Sequence[Link], rows: int = 12) -> Drawing:
 
 
 @lru_cache(maxsize=32)
-def overview(links: tuple[Link, ...], most: int = 28) -> Drawing:
-    """The heaviest links among at most `most` entities, with linked entities near each other."""
+def overview(links: tuple[Link, ...], narrow: bool = False) -> Drawing:
+    """The heaviest links among as many entities as fit, with linked entities near each other."""
+    most, width, room = (12, NARROW, 48) if narrow else (28, WIDTH, 19)
     index: dict[Name, int] = {}
     chosen: dict[frozenset[Name], Link] = {}
     for link in _bundle(links):
@@ -131,15 +132,15 @@ def overview(links: tuple[Link, ...], most: int = 28) -> Drawing:
     if not chosen:
         return Drawing([], [], 0)
     pairs = [(index[link.source], index[link.target]) for link in chosen.values()]
-    height = min(120 + 20 * len(index), 640)
+    height = 120 + room * len(index)
     sizes: list[tuple[float, float]] = [(_width(name.text) + 42, NODE_HEIGHT + 16) for name in index]
     sizes += [(_width(link.label) + 22, 22) for link in chosen.values()]
-    points = arrange(pairs, sizes, (WIDTH, height))
+    points = arrange(pairs, sizes, (width, height))
     nodes = [Node(name, round(x), round(y)) for name, (x, y) in zip(index, points, strict=True)]
     edges = [
         _straight(link, nodes[index[link.source]], nodes[index[link.target]]) for link in chosen.values()
     ]
-    return Drawing(nodes, edges, height)
+    return Drawing(nodes, edges, height, width)
 
 
 def _bundle(links: Sequence[Link]) -> list[Link]:

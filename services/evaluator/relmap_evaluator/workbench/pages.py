@@ -17,7 +17,7 @@ from relmap.schemas.base import Name
 from relmap.schemas.documents import MAX_CHARACTERS
 from relmap.service.problems import explain
 from relmap_evaluator.workbench.templating import templates, url
-from relmap_evaluator.workbench.view import View
+from relmap_evaluator.workbench.view import NoMapError, View
 
 Answer = TypeVar("Answer")
 
@@ -112,14 +112,15 @@ class _PageRoute(APIRoute):
                 return await handler(request)
             except (ValidationError, RequestValidationError) as invalid:
                 fault = invalid.errors()[0]
-                field = str(fault["loc"][-1] if fault["loc"] else "input")
+                field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "input")
                 error: RelmapError = InputError(f"The {field} is not valid. {fault['msg']}.")
             except Exception as failure:
                 error = explain(failure)
                 if error.status == 500:
                     log.exception("page failed")
             corpus = request.path_params.get("corpus")
-            return render(request, "error.html", error.status, error=error, view=corpus and View(corpus))
+            template = "no-map.html" if isinstance(error, NoMapError) else "error.html"
+            return render(request, template, error.status, error=error, view=corpus and View(corpus))
 
         return handle
 

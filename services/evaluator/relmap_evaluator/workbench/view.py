@@ -16,6 +16,10 @@ from relmap.service.routing import Ctx
 from relmap_evaluator.workbench.templating import url
 
 
+class NoMapError(NotFoundError):
+    """The corpus has no map, and its page offers to build one."""
+
+
 @dataclass
 class View:
     """What the navigation, the notices and the links of a page need."""
@@ -37,7 +41,7 @@ class View:
     def id(self) -> str:
         """The map's id, for a page that cannot do without one."""
         if self.clustering is None:
-            raise self.fault or NotFoundError(f"“{self.corpus}” has no map yet.", "Build it on its overview.")
+            raise self.fault or NoMapError(f"“{self.corpus}” has no map yet.")
         return self.clustering.id
 
     @property

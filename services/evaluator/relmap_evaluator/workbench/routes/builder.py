@@ -34,7 +34,7 @@ def builder_page(
     name: Name,
     search: Searched,
     editor: Editor = None,
-    tab: Literal["search", "suggested", "seeds", "members", "history"] = "search",
+    tab: Literal["search", "suggested", "seeds", "members", "history", "settings"] = "search",
     cluster: int | None = None,
     cursor: Annotated[str | None, Query(pattern=r"^[0-9]{1,15}$")] = None,
 ) -> Response:
@@ -47,7 +47,7 @@ def builder_page(
     with context.database.read() as connection:
         shown = [getattr(item, "example", item).id for item in results.items] if results else []
         placed = store.placements(connection, name, shown)
-    suggestions = []
+    choosing, suggestions = not faults and (tab == "settings" or not corpus), []
     if corpus and (tab == "seeds" or (opened and tab == "suggested")):
         basis = cluster if tab == "suggested" else None
         suggestions = bootstrapping.suggestions(context, name, basis, search.include_rejected)[: 2 * PAGE]
@@ -63,7 +63,8 @@ def builder_page(
         cap=context.settings.max_per_wording,
         faults=faults,
         corpus=corpus,
-        corpora=[] if corpus or faults else faults.spare(lambda: [c.name for c in extractor.corpora()]) or [],
+        corpora=choosing and faults.spare(lambda: [known.name for known in extractor.corpora()]),
+        untyped=store.UNTYPED,
         source=corpus and View(corpus.name),
         results=results,
         placed=placed,

@@ -16,15 +16,25 @@ router = make_pages("/evaluations")
 
 
 @router.get("")
-def evaluations_page(request: Request, context: Ctx, page: Paging) -> Response:
+def evaluations_page(
+    request: Request, context: Ctx, page: Paging, clustering: str = "", reference: str = ""
+) -> Response:
+    """The form starts on what was asked for, and otherwise on a map and a reference of one corpus."""
     faults = Faults()
+    clusterings = faults.spare(lambda: list(context.client.clusterer.clusterings())) or []
     with context.database.read() as connection:
         stored = references.summaries(connection)
+    fitting = [known for known in stored if known.name == reference] or [r for r in stored if r.relations]
+    corpora = {known.corpus for known in fitting}
+    chosen = max(clusterings, key=lambda c: (c.id == clustering, c.corpus in corpora, c.is_map), default=None)
+    likely = next((r for r in fitting if reference or (chosen and r.corpus in (chosen.corpus, None))), None)
     return render(
         request,
         "evaluations.html",
         evaluations=api.list_evaluations(context, page),
-        clusterings=faults.spare(lambda: list(context.client.clusterer.clusterings())) or [],
+        clusterings=clusterings,
+        chosen=chosen,
+        likely=likely,
         references=stored,
         faults=faults,
     )

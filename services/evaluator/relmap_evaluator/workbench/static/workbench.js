@@ -17,34 +17,41 @@ function complain(text) {
   document.querySelector("main").append(toast);
 }
 
-// Show the answer to a form or a poll. On the same page, the scroll position and the focus stay.
-async function load(address, options) {
-  let response;
+let shown = location.search;
+addEventListener("popstate", () => location.search !== shown && location.reload());
+
+// Show the answer to a form, a link or a poll. True if it is this page again, whose scroll position and focus stay.
+async function load(address, { isStep, ...options } = {}) {
+  let response, text;
   try {
     response = await fetch(address, { ...options, headers: { Accept: "text/html" } });
+    text = await response.text();
   } catch {
-    return complain("The workbench does not answer. Is `relmap serve` still running?");
+    return complain("The workbench does not answer. Is its server still running?");
   }
-  const text = await response.text();
   const page = new DOMParser().parseFromString(text, "text/html");
   if (!response.ok && !response.redirected) {
-    const isProblem = response.headers.get("Content-Type")?.includes("json");
-    return complain(isProblem ? JSON.parse(text).detail : (page.querySelector("[data-error]")?.textContent ?? text));
+    if (!response.headers.get("Content-Type")?.includes("json")) return complain(page.querySelector("[data-error]")?.textContent ?? text);
+    return complain(response.status === 401 ? "You are signed out. Sign in from another tab, then try again." : JSON.parse(text).detail);
   }
   if (new URL(response.url).pathname !== location.pathname) {
-    return options ? location.assign(response.url) : location.replace(response.url);
+    return options.method || isStep ? location.assign(response.url) : location.replace(response.url);
   }
+  const [before, after] = [document, page].map((root) => root.querySelector("[data-poll]"));
+  if (before && after) return before.isEqualNode(after) || before.replaceWith(after);
   const focused = document.activeElement;
   const row = rows().indexOf(focused.closest("[data-row]"));
   const scrolled = all("[data-scroll]").map((box) => box.scrollTop);
   document.querySelector("main").replaceWith(page.querySelector("main"));
-  history.replaceState(null, "", response.url);
+  document.title = page.title;
+  history[isStep ? "pushState" : "replaceState"](null, "", response.url);
+  shown = location.search;
   all("[data-scroll]").forEach((box, n) => (box.scrollTop = scrolled[n] ?? 0));
-  const next = rows()[Math.min(row, rows().length - 1)] ?? document.getElementById(focused.id);
-  if (!focused.isConnected) (next ?? document.querySelector("main")).focus({ preventScroll: true });
-  const news = document.querySelector("[data-announce]");
-  if (news) announce(news.textContent);
+  if (!focused.isConnected) (rows()[Math.min(row, rows().length - 1)] ?? document.querySelector("main")).focus({ preventScroll: true });
+  announce((document.querySelector("[data-announce]") ?? document.querySelector(".tabs [aria-current]"))?.textContent ?? "");
+  reveal();
   offer();
+  return true;
 }
 
 // The open cluster's best suggestions. They can take longer than the page, so they follow it.
@@ -54,40 +61,66 @@ async function offer() {
   if (!response?.ok) return;
   const { items } = await response.json();
   if (!items.length) list.append(make("li", "None in this corpus", "soft"));
-  for (const { wording, pairs } of items) {
+  for (const { relations, pairs } of items) {
     const count = make("span", pairs === 1 ? "1 pair" : `${pairs} pairs`, "count small");
-    list.appendChild(make("li")).append(make("span", wording || "(no words between)"), count);
+    list.appendChild(make("li")).append(make("span", relations[0].mid || "(no words between)"), count);
   }
 }
 offer();
 
-// One form at a time: each must see the page that the one before it left.
-let sending = false;
-document.addEventListener("submit", async (event) => {
+// One request at a time. Keys typed meanwhile wait for the page that it leaves, and are dropped if it fails.
+const isBusy = () => document.body.hasAttribute("aria-busy");
+const waiting = [];
+async function send(address, options, then) {
+  if (isBusy()) return;
+  document.body.setAttribute("aria-busy", "true");
+  const worked = await load(address, options).finally(() => document.body.removeAttribute("aria-busy"));
+  worked ? then?.() : waiting.splice(0);
+  while (waiting.length && !isBusy()) replay(waiting.shift());
+}
+
+function replay(key) {
+  const field = document.activeElement;
+  if (press(key, field) || !field.matches("input:not([type=checkbox])")) return;
+  key === "Enter" ? field.form.querySelector("button").click() : document.execCommand("insertText", false, key);
+}
+
+document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
-  if (sending || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-  sending = true;
-  document.body.setAttribute("aria-busy", "true");
-  await load(form.action, { method: "POST", body: new FormData(form, event.submitter) }).finally(() => {
-    sending = false;
-    document.body.removeAttribute("aria-busy");
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  send(form.action, { method: "POST", body: new FormData(form, event.submitter) });
+});
+
+// Links that keys follow are loaded in place too, so that the next key cannot land on the page that is going.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-key], a[data-stay]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  send(link.href, { isStep: true }, () => {
+    if ("stay" in link.dataset) return;
+    document.querySelector("main").focus({ preventScroll: true });
+    scrollTo(0, 0);
+    if (link.hidden) press(link.dataset.key, document.body); // it stood in for a field of the page that it leads to
   });
 });
 
 async function poll() {
   if (!document.querySelector("[data-poll]")) return;
-  if (!sending) await load(location.href);
+  if (!isBusy()) await load(location.href);
   setTimeout(poll, 600);
 }
 setTimeout(poll, 300);
 
-// Bring the open cluster, and on a phone the present section, into view within their lists.
-const opened = document.querySelector(".clusters [aria-current]");
-if (opened) opened.closest("ul").scrollTop = opened.offsetTop - 80;
-const section = document.querySelector(".side [aria-current]");
-if (section) section.parentElement.scrollLeft = section.offsetLeft - 120;
+// Bring the open cluster, and on a phone the present section and tab, into view within their lists.
+function reveal() {
+  const opened = document.querySelector(".clusters [aria-current]");
+  const list = opened?.closest("ul");
+  if (list) list.scrollTop = Math.min(opened.offsetTop, Math.max(list.scrollTop, opened.offsetTop + opened.offsetHeight - list.clientHeight));
+  all(":is(.side, .tabs) [aria-current]").forEach((link) => (link.parentElement.scrollLeft = link.offsetLeft - 120));
+}
+reveal();
 
 function closeMenus(except) {
   all(".menu[open]").forEach((menu) => menu.contains(except) || menu.removeAttribute("open"));
@@ -99,44 +132,49 @@ document.addEventListener("toggle", ({ target }) => target.open && enter(target)
 function enter(details) {
   if (details.matches(".menu")) details.lastElementChild.scrollIntoView({ block: "nearest" });
   const field = details.querySelector("input:not([type=hidden]), select");
-  field?.focus();
-  field?.select?.();
+  if (field && field !== document.activeElement) choose(field);
 }
 
-document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
+function choose(field) {
+  field.focus();
+  field.select?.();
+}
+
+// Do what a key stands for. True if it stands for anything.
+function press(key, target) {
   if (key === "Escape") {
     (target.closest(".menu")?.querySelector("summary") ?? document.querySelector("main")).focus({ preventScroll: true });
     all(".toast").forEach((toast) => toast.remove());
-    return closeMenus(null);
+    closeMenus(null);
+    return true;
   }
   if (key === "Enter" && target.matches("select")) {
-    event.preventDefault();
-    return target.form.querySelector("button").click();
+    target.form.querySelector("button").click();
+    return true;
   }
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target.matches("input:not([type=checkbox]), select, textarea")) return;
+  if (target.matches("input:not([type=checkbox]), select, textarea")) return false;
   const row = target.closest("[data-row]");
   if (key === "j" || key === "k") {
     const next = rows()[Math.max(0, rows().indexOf(row) + (key === "j" ? 1 : -1))];
     next?.focus({ preventScroll: true });
-    return next?.scrollIntoView({ block: "nearest" });
+    next?.scrollIntoView({ block: "nearest" });
+    return true;
   }
   const controls = all("[data-key]").filter((control) => control.dataset.key === key);
   const control = controls.find((control) => [row, null].includes(control.closest("[data-row]")));
-  if (!control) return;
-  event.preventDefault();
-  control.matches("input:not([type=checkbox]), select") ? control.focus() : control.click();
+  if (control?.matches("input:not([type=checkbox]), select")) choose(control);
+  else if (control?.matches(":not(.menu) > summary")) enter(Object.assign(control.parentElement, { open: true }));
+  else control?.click();
+  return Boolean(control);
+}
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const waits = isBusy() && (key.length === 1 || key === "Enter" || key === "Escape");
+  if (waits ? waiting.push(key) : press(key, target)) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => {
-  const chosen = target.closest(".drop")?.querySelector("strong");
-  if (chosen && target.files.length) {
-    chosen.textContent = target.files.length > 1 ? `${target.files.length} files` : target.files[0].name;
-  }
   if (target.dataset.ticks) all(`[name=${target.dataset.ticks}]`, target.form).forEach((box) => (box.checked = target.checked));
 });
-
-for (const type of ["dragenter", "dragleave", "drop"]) {
-  document.addEventListener(type, ({ target }) => target.closest(".drop")?.classList.toggle("over", type === "dragenter"));
-}
