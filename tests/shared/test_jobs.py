@@ -1,7 +1,8 @@
 import os
+import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from fastapi.testclient import TestClient
@@ -111,3 +112,36 @@ def test_a_task_delivered_twice_is_committed_once(store_settings):
     execute(context, context.leases.claim())
     assert context.leases.claim() is None
     assert (context.jobs.get(job.id).status, context.jobs.get(job.id).progress.done) == ("succeeded", 2)
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    mount = ["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", tmp_path]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.xfail("mounting a tmpfs takes a privilege that even root may lack")
+    yield tmp_path
+    subprocess.run(["umount", "--lazy", tmp_path], check=True)
+
+
+@pytest.mark.parametrize("claimed", [False, True])
+def test_a_disk_without_a_byte_to_spare_fails_the_job(small_disk, claimed):
+    context = Context(SERVICE, Settings(data_dir=small_disk))
+    context.migrate()
+
+    def submit():
+        with context.database.write() as connection:
+            return context.jobs.submit(connection, Submission("toy", [b"pass"])).id
+
+    job = submit()
+    lease = claimed and context.leases.claim()
+    with suppress(OSError):
+        (small_disk / "filler").write_bytes(bytes(4 * 2**20))
+    if lease:
+        execute(context, lease)
+    assert context.leases.claim() is None
+    assert (context.jobs.get(job).status, "disk is full" in context.jobs.get(job).error) == ("failed", True)
+
+    (small_disk / "filler").unlink()
+    job = submit()
+    execute(context, context.leases.claim())
+    assert context.jobs.get(job).status == "succeeded"

@@ -3,18 +3,20 @@
 import datetime
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from relmap.errors import RelmapError
+from relmap.errors import RelmapError, UnavailableError
 from relmap.settings import Settings
 
 Key = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 """A primary key that counts up. SQLite does that only for INTEGER, which is 64 bits wide there."""
+
+RESERVE_BYTES = 2**20
 
 
 class Text(sa.TypeDecorator[str]):
@@ -52,6 +54,7 @@ class Database:
 
     def __init__(self, service: str, settings: Settings) -> None:
         self.service = service
+        self._reserve = settings.data_dir / f"{service}.reserve"
         if settings.database_url:
             url = sa.make_url(settings.database_url).set(drivername="postgresql+psycopg")
             self.engine = sa.create_engine(
@@ -93,8 +96,35 @@ class Database:
                 connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '5min'")
             yield connection
 
+    @contextmanager
+    def write_with_reserve(self) -> Iterator[sa.Connection]:
+        """A small write that works on a full disk too, in room that SQLite's folder keeps for it."""
+        if self.is_sqlite:
+            self._reserve.unlink(missing_ok=True)
+        try:
+            with self.write() as connection:
+                yield connection
+        finally:
+            self._fill_reserve()
+
     def migrate(self, revisions: Path) -> None:
         """Bring the service's tables up to date. Safe when several processes start together."""
+        try:
+            self._upgrade(revisions)
+        except sa.exc.DBAPIError as error:
+            place = self.engine.url.database if self.is_sqlite else "RELMAP_DATABASE_URL"
+            cause = str(error.orig).splitlines()[0]
+            raise UnavailableError(
+                f"The {self.service}'s store at {place} cannot be used: {cause}."
+            ) from error
+        self._fill_reserve()
+
+    def _fill_reserve(self) -> None:
+        if self.is_sqlite:
+            with suppress(OSError), self._reserve.open("ab") as reserve:  # as far as there is room
+                reserve.write(bytes(max(0, RESERVE_BYTES - reserve.tell())))
+
+    def _upgrade(self, revisions: Path) -> None:
         from alembic import command, config, util
 
         shared = Path(__file__).parent / "migrations"
@@ -141,6 +171,10 @@ def batches(values: Iterable[Any], size: int = 5000) -> Iterator[list[Any]]:
     """Lists short enough to bind in one statement."""
     values = list(values)
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def refusal(error: sa.exc.DBAPIError) -> str:
+    return f"The database refused the work: {error.orig}."
 
 
 def is_transient(error: BaseException) -> bool:

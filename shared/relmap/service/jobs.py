@@ -120,12 +120,16 @@ class Jobs:
             connection, row.number, status=status, stage=status, error=error, report=report, finished_at=now()
         )
 
-    def abandon(self, connection: sa.Connection, row: JobRow, error: str) -> None:
+    def abandon(self, job_id: str, error: str) -> None:
         """Fail a job with the least writing, for a disk too full to keep its results or drop its input."""
-        connection.execute(
-            self.tasks.update().filter_by(job=row.number).values(lease=None, available_at=math.inf)
-        )
-        self.update(connection, row.number, status="failed", stage="failed", error=error, finished_at=now())
+        with self.database.write_with_reserve() as connection:
+            row = self._row(connection, job_id, for_update=True)
+            if row.status in ACTIVE:
+                tasks = self.tasks.update().filter_by(job=row.number)
+                connection.execute(tasks.values(lease=None, available_at=math.inf))
+                self.update(
+                    connection, row.number, status="failed", stage="failed", error=error, finished_at=now()
+                )
 
     def update(self, connection: sa.Connection, number: int, **values: Any) -> JobRow:
         return connection.execute(

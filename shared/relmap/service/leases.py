@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from relmap.service.database import is_transient, refusal
 from relmap.service.jobs import JobRow, Jobs
 
 MAX_ATTEMPTS = 3
@@ -43,26 +44,16 @@ class Leases:
         next_job = jobs.select().where(jobs.c.number.in_(sa.select(tasks.c.job).where(self._free)))
         next_job = next_job.order_by(jobs.c.served_at, jobs.c.number).limit(1).with_for_update()
         while self.waiting():
-            with self._database.write() as connection:
-                job = connection.execute(next_job).first()
-                next_task = tasks.select().filter_by(job=job and job.number).where(self._free)
-                task = connection.execute(next_task.order_by(tasks.c.id).limit(1).with_for_update()).first()
-                if job is None or task is None:
-                    continue
-                if task.attempts >= MAX_ATTEMPTS:
-                    reason = (
-                        f"Its worker died {MAX_ATTEMPTS} times on the same task. It may need more memory."
-                    )
-                    self._jobs.end(connection, job, "failed", reason)
-                    continue
-                lease = uuid.uuid4().hex
-                claimed = {"lease": lease, "attempts": task.attempts + 1, **self._until(self._seconds)}
-                connection.execute(tasks.update().filter_by(id=task.id).values(claimed))
-                stage = job.kind if job.status == "queued" else job.stage
-                self._jobs.update(
-                    connection, job.number, status="running", stage=stage, served_at=self._clock
-                )
-                return lease
+            job = None
+            try:
+                with self._database.write() as connection:
+                    job = connection.execute(next_job).first()
+                    if job is not None and (lease := self._lease_task(connection, job)):
+                        return lease
+            except sa.exc.OperationalError as error:
+                if job is None or is_transient(error):
+                    raise
+                self._jobs.abandon(job.id, refusal(error))
         return None
 
     @contextmanager
@@ -96,6 +87,23 @@ class Leases:
         if job is None or connection.scalar(held) is None:
             raise LeaseLostError
         return job
+
+    def _lease_task(self, connection: sa.Connection, job: JobRow) -> str | None:
+        tasks = self._tasks
+        free = tasks.select().filter_by(job=job.number).where(self._free)
+        task = connection.execute(free.order_by(tasks.c.id).limit(1).with_for_update()).first()
+        if task is None:
+            return None
+        if task.attempts >= MAX_ATTEMPTS:
+            reason = f"Its worker died {MAX_ATTEMPTS} times on the same task. It may need more memory."
+            self._jobs.end(connection, job, "failed", reason)
+            return None
+        lease = uuid.uuid4().hex
+        claimed = {"lease": lease, "attempts": task.attempts + 1, **self._until(self._seconds)}
+        connection.execute(tasks.update().filter_by(id=task.id).values(claimed))
+        stage = job.kind if job.status == "queued" else job.stage
+        self._jobs.update(connection, job.number, status="running", stage=stage, served_at=self._clock)
+        return lease
 
     def _until(self, seconds: float) -> dict[str, Any]:
         return {"available_at": self._clock + seconds}

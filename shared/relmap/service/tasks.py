@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from relmap import tracing
 from relmap.errors import PeerDownError, RelmapError
 from relmap.service.context import Context
-from relmap.service.database import is_transient, now
+from relmap.service.database import is_transient, now, refusal
 from relmap.service.leases import LeaseLostError
 
 PEER_PATIENCE = datetime.timedelta(hours=1)
@@ -46,6 +46,7 @@ class Task:
         """A write that takes effect only if the lease still holds. A job's last one makes it succeed."""
         jobs = self.context.jobs
         with self.context.database.write() as connection:
+            self.context.leases.job_of(connection, self._lease)  # or the rows may clash with a successor's
             yield connection
             job = self.context.leases.job_of(connection, self._lease, for_update=True)
             connection.execute(jobs.tasks.delete().filter_by(lease=self._lease))
@@ -84,7 +85,7 @@ def execute(context: Context, lease: str) -> None:
 
 def _fail(context: Context, lease: str, error: Exception) -> None:
     if isinstance(error, sa.exc.DBAPIError):
-        reason = f"The database refused the work: {error.orig}"
+        reason = refusal(error)
     else:
         reason = str(error) if isinstance(error, RelmapError) else f"{type(error).__name__}: {error}"
     database, leases, jobs = context.database, context.leases, context.jobs
@@ -93,5 +94,6 @@ def _fail(context: Context, lease: str, error: Exception) -> None:
             with database.write() as connection:
                 jobs.end(connection, leases.job_of(connection, lease, for_update=True), "failed", reason)
         except sa.exc.SQLAlchemyError:
-            with database.write() as connection:
-                jobs.abandon(connection, leases.job_of(connection, lease, for_update=True), reason)
+            with database.read() as connection:
+                job = leases.job_of(connection, lease)
+            jobs.abandon(job.id, reason)
