@@ -9,6 +9,7 @@ from relmap.client import Client
 from relmap.errors import ConflictError, InputError, NotFoundError, TooLargeError
 from relmap.schemas.corpora import PairQuery, RelationQuery
 from relmap.schemas.extraction import ExtractionOptions
+from relmap.service.bodies import SMALL_BODY_BYTES
 from relmap_cli.embedded import serving
 from relmap_extractor.core import extract
 
@@ -214,3 +215,18 @@ def test_deleting_a_corpus(extractor, name):
     add(extractor, name, NEWS[3:])
     assert extractor.corpus(name).uid != uid
     assert [relation.document_id for relation in extractor.relations(name)] == ["d"]
+
+
+def test_an_upload_takes_options_and_refuses_other_fields(extractor, name):
+    path, files = f"/v1/corpora/{name}/documents", {"files": ("news.json", json.dumps(NEWS))}
+    with pytest.raises(InputError, match="'filter' is not a file"):
+        extractor.submit(path, None, None, files=files, data={"filter": "none"})
+    extractor.wait(extractor.submit(path, None, None, files=files, data={"options": '{"filter": "none"}'}))
+    assert extractor.corpus(name).options.filter == "none"
+
+
+def test_extracting_at_once_refuses_a_large_body_unread(extractor):
+    headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
+    body = gzip.compress(b" " * (SMALL_BODY_BYTES + 1), 1)
+    with pytest.raises(TooLargeError, match=f"{SMALL_BODY_BYTES:,}"):
+        extractor.request("POST", "/v1/extract", content=body, headers=headers)

@@ -1,9 +1,11 @@
+import errno
 import gzip
 
 import pytest
 from fastapi.testclient import TestClient
 
-from relmap.service import access
+from relmap.errors import TooLargeError
+from relmap.service import access, bodies
 from relmap.settings import Settings
 from tests.shared.toy_service import create_app
 
@@ -95,3 +97,21 @@ def test_a_session_needs_the_keys_signature_and_expires(guarded_api, key, expiry
 def test_a_request_keeps_its_id_or_gets_one(open_api):
     assert open_api.get("/health", headers={"X-Request-ID": "abc-1"}).headers["X-Request-ID"] == "abc-1"
     assert open_api.get("/health", headers={"X-Request-ID": "<b>"}).headers["X-Request-ID"].isalnum()
+
+
+@pytest.mark.parametrize(("error", "status"), [(KeyError(), 500), (OSError(errno.ENOSPC, "full"), 503)])
+def test_a_crash_answers_with_the_id_that_it_is_logged_under(tmp_path, error, status):
+    app = create_app(Settings(data_dir=tmp_path))
+
+    @app.get("/crash")
+    def crash():
+        raise error
+
+    api = TestClient(app, base_url="http://localhost", raise_server_exceptions=False)
+    response = api.get("/crash", headers={"X-Request-ID": "mine"})
+    assert (response.status_code, response.headers["X-Request-ID"]) == (status, "mine")
+
+
+def test_a_body_of_countless_tiny_values_is_refused_unparsed():
+    with pytest.raises(TooLargeError):
+        bodies.parse_json(b"[" + b"0," * bodies.MAX_VALUES + b"0]")

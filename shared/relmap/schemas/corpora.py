@@ -15,7 +15,7 @@ class Documents(Request):
     """Documents or marked pairs to extract from."""
 
     documents: list[str | dict[str, Any]] = Field(
-        examples=[[{"id": "d1", "text": "Google bought YouTube in 2006."}]]
+        examples=[[{"id": "d1", "text": "Google bought YouTube in 2006."}]], fail_fast=True
     )
     options: ExtractionOptions | None = None
     """By default the corpus's own, or else the defaults."""

@@ -58,7 +58,7 @@ def matches(given: str, secret: str) -> bool:
 def sign_in(request: Request, response: Response, key: str) -> None:
     """Give a browser a session. The cookie expires, and does not reveal the key."""
     session = _session(key, str(int(time.time()) + SESSION_SECONDS))
-    secure = request.scope["scheme"] == "https"
+    secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")  # also behind a proxy
     response.set_cookie(COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
 
 

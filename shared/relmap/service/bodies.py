@@ -13,6 +13,10 @@ from starlette.types import Message, Receive
 
 from relmap.errors import InputError, TooLargeError
 
+MAX_VALUES = 30_000_000
+"""In a JSON body, counted by their commas. A tiny value takes twenty times its text in memory."""
+SMALL_BODY_BYTES = 64 * 2**20
+
 
 def limited(receive: Receive, headers: Headers, limit: int) -> Receive:
     """Receive a body that is at most `limit` bytes long, both as sent and as unpacked."""
@@ -46,6 +50,8 @@ def limited(receive: Receive, headers: Headers, limit: int) -> Receive:
 
 def parse_json(content: bytes) -> Any:
     """Parse JSON, refusing NaN, lone surrogates and nesting deeper than 200."""
+    if content.count(b",") >= MAX_VALUES:
+        raise TooLargeError(f"The body holds more than {MAX_VALUES:,} values.", "Send it in parts.", "body")
     try:
         return pydantic_core.from_json(content.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
     except ValueError as error:
@@ -54,7 +60,7 @@ def parse_json(content: bytes) -> Any:
 
 class _StrictRequest(Request):
     async def json(self) -> Any:
-        return parse_json(await self.body())
+        return await run_in_threadpool(parse_json, await self.body())
 
 
 class StrictRoute(APIRoute):
@@ -64,6 +70,17 @@ class StrictRoute(APIRoute):
         handler = super().get_route_handler()
 
         async def handle_strictly(request: Request) -> Response:
-            return await handler(_StrictRequest(request.scope, request.receive))
+            return await handler(_StrictRequest(request.scope, self._receive(request)))
 
         return handle_strictly
+
+    def _receive(self, request: Request) -> Receive:
+        return request.receive
+
+
+class SmallRoute(StrictRoute):
+    """A route that takes no bulk data, and so refuses a large body unread."""
+
+    def _receive(self, request: Request) -> Receive:
+        length = Headers({"content-length": request.headers.get("content-length", "0")})  # unpacked already
+        return limited(request.receive, length, SMALL_BODY_BYTES)

@@ -1,5 +1,6 @@
 """Every failure as RFC 9457 problem details."""
 
+import errno
 import logging
 from http import HTTPStatus
 
@@ -9,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from relmap import tracing
 from relmap.errors import InputError, RelmapError, UnavailableError
 from relmap.schemas.problems import Problem
 
@@ -43,6 +45,8 @@ def explain(error: Exception) -> RelmapError:
         case sa.exc.OperationalError() | sa.exc.TimeoutError():
             log.error("database error", exc_info=error)
             return UnavailableError("The database is unreachable, busy or full.", "See the service's log.")
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            return UnavailableError("The service's disk is full.", "Free some space and try again.")
     return RelmapError("An unexpected error occurred.", "The service's log has it under this request's id.")
 
 
@@ -61,6 +65,7 @@ def install(app: FastAPI) -> None:
     async def handle(_: Request, error: Exception) -> Response:
         response = problem_response(explain(error))
         response.headers.update(getattr(error, "headers", None) or {})
+        response.headers[tracing.HEADER] = tracing.request_id.get() or ""  # a 500 bypasses the middleware
         return response
 
     known = (RelmapError, HTTPException, RequestValidationError, ClientDisconnect)

@@ -18,8 +18,8 @@ from relmap.service.context import Context
 from relmap.service.jobs import Submission
 
 
-def make_router(**options: Any) -> APIRouter:
-    return APIRouter(route_class=StrictRoute, **options)
+def make_router(route_class: type[StrictRoute] = StrictRoute, **options: Any) -> APIRouter:
+    return APIRouter(route_class=route_class, **options)
 
 
 async def _context(request: Request) -> Context:

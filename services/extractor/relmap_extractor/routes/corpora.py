@@ -9,15 +9,16 @@ from relmap.schemas.base import Name, Page
 from relmap.schemas.corpora import Corpus
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.jobs import Job
+from relmap.service.bodies import SmallRoute
 from relmap.service.context import refuse_if_peer_uses
 from relmap.service.jobs import Submission
 from relmap.service.paging import Paging
 from relmap.service.routing import Ctx, Submit, make_router
-from relmap_extractor.core.analyzer import check_options
+from relmap_extractor.core.analysis.analyzer import check_options
 from relmap_extractor.store import corpora, tables
 from relmap_extractor.tasks import chunks
 
-router = make_router(prefix="/v1/corpora", tags=["corpora"])
+router = make_router(SmallRoute, prefix="/v1/corpora", tags=["corpora"])
 
 
 @router.get("")

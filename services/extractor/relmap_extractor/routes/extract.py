@@ -7,14 +7,15 @@ from relmap.errors import InputError, TooLargeError
 from relmap.formats.documents import read_records
 from relmap.schemas.corpora import ExtractionRequest, Relations
 from relmap.schemas.documents import MAX_CHARACTERS, Failure
+from relmap.service.bodies import SmallRoute
 from relmap.service.routing import Ctx, make_router
 from relmap.settings import Settings
-from relmap_extractor.core.heuristics import mark_repeats
+from relmap_extractor.core.filters.heuristics import mark_repeats
 from relmap_extractor.core.pipeline import Extractor
 
 MAX_DOCUMENTS = 10_000
 
-router = make_router(tags=["extraction"])
+router = make_router(SmallRoute, tags=["extraction"])
 _few_at_once = anyio.CapacityLimiter(2)  # more would only fight the probes for the interpreter
 
 

@@ -12,13 +12,14 @@ from relmap.client.peer import NDJSON
 from relmap.schemas.base import Page
 from relmap.schemas.corpora import EntityPair, Expression, IdQuery, PairQuery, RelationQuery, Relations
 from relmap.schemas.relations import Relation
+from relmap.service.bodies import SmallRoute
 from relmap.service.context import Context
 from relmap.service.paging import PageRequest, Paging
 from relmap.service.routing import Ctx, NdjsonResponse, make_router, wants_ndjson
 from relmap_extractor.store import corpora, terms
 from relmap_extractor.store.search import Index, common, index_of
 
-router = make_router(prefix="/v1/corpora/{name}", tags=["search"])
+router = make_router(SmallRoute, prefix="/v1/corpora/{name}", tags=["search"])
 
 
 async def _search(query: Annotated[RelationQuery, Query()]) -> RelationQuery:

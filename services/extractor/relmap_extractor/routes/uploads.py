@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 
 from relmap.client.peer import NDJSON
 from relmap.errors import InputError
@@ -22,17 +22,22 @@ from relmap.schemas.extraction import ExtractionOptions
 from relmap.service.bodies import parse_json
 from relmap.service.routing import Ctx
 
+Model = TypeVar("Model", bound=BaseModel)
+
 MAX_FILES = 10_000
 _NDJSON_TYPES = (NDJSON, "application/ndjson", "application/jsonl", "application/x-jsonlines")
 
-_FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
+_FORM = {
+    "files": {"type": "array", "items": {"type": "string", "format": "binary"}},
+    "options": {"type": "string", "description": "ExtractionOptions, as JSON."},
+}
 OPENAPI: dict[str, Any] = {
     "requestBody": {
         "required": True,
         "content": {
             "application/json": {"schema": {"$ref": "#/components/schemas/ExtractionRequest"}},
             NDJSON: {"schema": {"type": "string"}},
-            "multipart/form-data": {"schema": {"type": "object", "properties": {"files": _FILES}}},
+            "multipart/form-data": {"schema": {"type": "object", "properties": _FORM}},
         },
     }
 }
@@ -50,7 +55,8 @@ async def _posted(context: Ctx, request: Request) -> AsyncIterator[Posted]:
     kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     limit = context.settings.max_body_bytes
     if kind == "application/json":
-        yield await run_in_threadpool(_from_json, await request.body())
+        body = await run_in_threadpool(_parse, Documents, await request.body())
+        yield Posted(read_records(body.documents, "documents"), body.options)
     elif kind in _NDJSON_TYPES:
         with TemporaryFile() as spool:
             async for block in request.stream():
@@ -59,22 +65,31 @@ async def _posted(context: Ctx, request: Request) -> AsyncIterator[Posted]:
             yield Posted(read_file(spool, "request.jsonl", limit))
     elif kind == "multipart/form-data":
         async with request.form(max_files=MAX_FILES) as form:
-            seen: Seen = {}
-            files = [value for _, value in form.multi_items() if isinstance(value, UploadFile)]
-            yield Posted(
-                chain.from_iterable(read_file(f.file, f.filename or "upload", limit, seen) for f in files)
-            )
+            yield _from_form(form, limit)
     else:
         remedy = f"Send application/json, {NDJSON} or multipart/form-data."
         raise InputError(f"Documents cannot be read from the Content-Type {kind!r}.", remedy, "Content-Type")
 
 
-def _from_json(content: bytes) -> Posted:
+def _from_form(form: FormData, limit: int) -> Posted:
+    seen: Seen = {}
+    files, options = [], None
+    for field, value in form.multi_items():
+        if isinstance(value, UploadFile):
+            files.append(read_file(value.file, value.filename or "upload", limit, seen))
+        elif field == "options":
+            options = _parse(ExtractionOptions, value.encode(errors="replace")) if value else None
+        else:
+            remedy = "With curl, write `-F files=@PATH`, and `-F options=JSON` for any options."
+            raise InputError(f"The form's field {field!r} is not a file.", remedy, "body")
+    return Posted(chain.from_iterable(files), options)
+
+
+def _parse(model: type[Model], content: bytes) -> Model:
     try:
-        body = Documents.model_validate(parse_json(content))
+        return model.model_validate(parse_json(content))
     except ValidationError as error:
         raise RequestValidationError([{**e, "loc": ("body", *e["loc"])} for e in error.errors()]) from error
-    return Posted(read_records(body.documents, "documents"), body.options)
 
 
 PostedDocuments = Annotated[Posted, Depends(_posted)]
