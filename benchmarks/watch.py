@@ -107,7 +107,7 @@ def _milliseconds(clusterer: ClustererClient, clustering: str) -> dict[str, floa
         "query": lambda: clusterer.facts(clustering, FactQuery(subject="ORG", relation="buy")),
         "entity search": lambda: clusterer.entities(clustering, q="mi"),
         "entity's facts": lambda: clusterer.facts(clustering, FactQuery(entity=name)),
-        "entity's network": lambda: clusterer.network(clustering, name),
+        "entity's network": lambda: clusterer.network(clustering, FactQuery(entity=name)),
         "network": lambda: clusterer.network(clustering),
         "news": lambda: clusterer.news(clustering),
     }

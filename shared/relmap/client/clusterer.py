@@ -19,12 +19,14 @@ from relmap.schemas.jobs import Job
 from relmap.schemas.maps import (
     Change,
     Edit,
+    Fact,
     FactQuery,
     Facts,
     Map,
     MapEntity,
     Network,
     News,
+    RelationType,
     Sentences,
     TypeDetail,
     TypePair,
@@ -110,6 +112,10 @@ class ClustererClient(Peer):
         path = _path(clustering, "/types")
         return self.call(Types, "GET", path, type_pair=type_pair, q=q, new=new, limit=limit, cursor=cursor)
 
+    def all_types(self, clustering: str, **filters: str | bool) -> Iterator[RelationType]:
+        """Every page of `types`."""
+        return self.paged(RelationType, _path(clustering, "/types"), **filters)
+
     def relation_type(self, clustering: str, type_id: str) -> TypeDetail:
         return self.call(TypeDetail, "GET", _path(clustering, route("/types/{}", type_id)))
 
@@ -126,6 +132,10 @@ class ClustererClient(Peer):
         params = {"type": type, "fact": fact, "wording": wording, "limit": limit, "cursor": cursor}
         return self.call(Sentences, "GET", _path(clustering, "/sentences"), **params)
 
+    def all_sentences(self, clustering: str, **filters: str) -> Iterator[Relation]:
+        """Every page of `sentences`."""
+        return self.paged(Relation, _path(clustering, "/sentences"), **filters)
+
     def facts(
         self,
         clustering: str,
@@ -140,27 +150,32 @@ class ClustererClient(Peer):
             Facts, "GET", path, **_params(query), sentences=sentences, limit=limit, cursor=cursor
         )
 
+    def all_facts(
+        self, clustering: str, query: FactQuery | None = None, sentences: int = 3
+    ) -> Iterator[Fact]:
+        """Every page of `facts`."""
+        return self.paged(Fact, _path(clustering, "/facts"), **_params(query), sentences=sentences)
+
     def entities(
         self, clustering: str, q: str | None = None, limit: int = 20, cursor: str | None = None
     ) -> Page[MapEntity]:
         """A page of the entities, most mentioned first, of those with a word that starts with `q`."""
         return self.page(MapEntity, _path(clustering, "/entities"), q=q, limit=limit, cursor=cursor)
 
+    def all_entities(self, clustering: str, q: str | None = None) -> Iterator[MapEntity]:
+        """Every page of `entities`."""
+        return self.paged(MapEntity, _path(clustering, "/entities"), q=q)
+
     def entity(self, clustering: str, name: str, type: str | None = None) -> MapEntity:
         """The most mentioned entity with that spelling."""
         return self.call(MapEntity, "GET", _path(clustering, "/entity"), name=name, type=type)
 
     def network(
-        self,
-        clustering: str,
-        entity: str | None = None,
-        entity_type: str | None = None,
-        nodes: int = 30,
-        sentences: int = 0,
+        self, clustering: str, query: FactQuery | None = None, nodes: int = 30, sentences: int = 0
     ) -> Network:
-        """An entity and its closest neighbours or, without one, the best connected entities."""
-        params = {"entity": entity, "entity_type": entity_type, "nodes": nodes, "sentences": sentences}
-        return self.call(Network, "GET", _path(clustering, "/network"), **params)
+        """The main entities among a query's answers, and the best facts between them."""
+        path = _path(clustering, "/network")
+        return self.call(Network, "GET", path, **_params(query), nodes=nodes, sentences=sentences)
 
     def news(self, clustering: str, limit: int = 20) -> News:
         """The main facts and types that the previous map lacked."""
@@ -190,6 +205,9 @@ class ClustererClient(Peer):
     def edit(self, corpus: str, change: Change) -> Edit:
         """Change the latest map and every later one."""
         return self.call(Edit, "POST", route("/v1/maps/{}/edits", corpus), change)
+
+    def read_edit(self, corpus: str, edit_id: str) -> Edit:
+        return self.call(Edit, "GET", route("/v1/maps/{}/edits/{}", corpus, edit_id))
 
     def undo(self, corpus: str, edit_id: str) -> None:
         self.request("DELETE", route("/v1/maps/{}/edits/{}", corpus, edit_id))

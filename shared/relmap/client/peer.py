@@ -36,6 +36,14 @@ class Peer:
     def __init__(self, http: httpx.Client, url: str) -> None:
         self._http, self.url = http, url.rstrip("/")
 
+    def health(self) -> dict[str, str]:
+        """The service's `status`, its name as `service`, and its `version`."""
+        return dict(self.request("GET", "/health").json())
+
+    def metrics(self) -> str:
+        """In Prometheus's text format."""
+        return self.request("GET", "/metrics").text
+
     def ready(self) -> bool:
         """Whether the service answers and reaches its database."""
         try:

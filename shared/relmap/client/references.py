@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from relmap.client.peer import Peer, route
+from relmap.schemas.base import Page
 from relmap.schemas.references import (
     Change,
     Member,
@@ -49,6 +50,12 @@ class ReferencesClient(Peer):
         """Every relation with its cluster, all from one revision."""
         return NewReference.model_validate_json(self.export(name, "json")).members
 
+    def member_page(
+        self, name: str, cluster: int | None = None, limit: int = 50, cursor: str | None = None
+    ) -> Page[Member]:
+        """One page of the members, of a cluster's if it is given."""
+        return self.page(Member, _path(name, "/members"), cluster=cluster, limit=limit, cursor=cursor)
+
     def edit(self, name: str, edit: ReferenceEdit) -> Change:
         return self.call(Change, "POST", _path(name, "/changes"), edit)
 
@@ -59,9 +66,12 @@ class ReferencesClient(Peer):
     def undo(self, name: str, number: int | None = None, editor: str | None = None) -> Change:
         return self.call(Change, "POST", _path(name, "/undo"), Undo(number=number, editor=editor))
 
-    def suggestions(self, name: str, cluster: int | None = None, limit: int = 20) -> list[Suggestion]:
+    def suggestions(
+        self, name: str, cluster: int | None = None, limit: int = 20, include_rejected: bool = False
+    ) -> list[Suggestion]:
         """The wordings that share a cluster's pairs of names or, without a cluster, the seeds."""
-        return self.page(Suggestion, _path(name, "/suggestions"), cluster=cluster, limit=limit).items
+        params = {"cluster": cluster, "limit": limit, "include_rejected": include_rejected}
+        return self.page(Suggestion, _path(name, "/suggestions"), **params).items
 
 
 def _path(name: str, rest: str = "") -> str:
