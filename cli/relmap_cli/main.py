@@ -43,9 +43,7 @@ def make_cli() -> typer.Typer:
 
 
 def main() -> None:
-    os.environ.setdefault(
-        "OPENBLAS_THREAD_TIMEOUT", "4"
-    )  # idle BLAS threads would spin on the other workers' cores
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle threads would spin on other workers' cores
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         make_cli()()

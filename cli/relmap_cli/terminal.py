@@ -4,10 +4,11 @@ import re
 import sys
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from relmap.errors import InputError
 from relmap.progress import Progress
 
 if TYPE_CHECKING:
@@ -95,10 +96,17 @@ def output(path: Path | None) -> Iterator[BinaryIO]:
     else:
         path = path.resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
+        partial = path.with_name(f".relmap-{uuid.uuid4().hex[:8]}")
         try:
             with partial.open("wb") as stream:
+                if path.exists():  # a private file stays private
+                    partial.chmod(path.stat().st_mode)
                 yield stream
             partial.replace(path)
+        except OSError as error:
+            if error.filename != str(partial):
+                raise
+            raise InputError(f"{path} cannot be written: {error.strerror}.") from None
         finally:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
