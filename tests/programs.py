@@ -10,6 +10,7 @@ import time
 import uuid
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 
@@ -37,6 +38,13 @@ def eventually(condition, seconds=120):
     return value
 
 
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
@@ -57,6 +65,9 @@ class Redis:
         command = [self._program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
         self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         eventually(lambda: is_listening(self.port))
+
+    def signal(self, number):
+        self._process.send_signal(number)
 
     def stop(self):
         self._process.kill()

@@ -28,7 +28,7 @@ def connect(*services: str) -> Iterator[Client]:
 
 
 @contextmanager
-def reach(*services: str, private: bool = True) -> Iterator[Settings]:
+def reach(*services: str, private: bool = True, warm: bool = False) -> Iterator[Settings]:
     """Settings under which the services answer. Private ones take a key that only this process knows."""
     settings = Settings()
     if is_remote():
@@ -38,7 +38,7 @@ def reach(*services: str, private: bool = True) -> Iterator[Settings]:
 
     logs.configure(logging.ERROR)
     key = secrets.token_hex() if private else settings.api_key
-    settings = settings.model_copy(update={"broker_url": None, "api_key": key})
+    settings = settings.model_copy(update={"broker_url": None, "api_key": key, "warm": warm})
     with serving(dict.fromkeys(services or SERVICES, 0), "127.0.0.1", settings) as served:
         yield served
 

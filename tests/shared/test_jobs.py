@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, suppress
 
+import psutil
 import pytest
 from fastapi.testclient import TestClient
 
@@ -13,7 +14,7 @@ from relmap.service.jobs import Submission
 from relmap.service.leases import LeaseLostError
 from relmap.service.tasks import Task, execute
 from relmap.settings import Settings
-from tests.programs import Redis, eventually
+from tests.programs import Redis, eventually, is_gone
 from tests.shared.toy_service import SERVICE, create_app
 
 
@@ -91,6 +92,22 @@ def test_cancel_frees_the_worker_and_a_full_queue_refuses_more(api, tmp_path):
     assert "relmap_oldest_job_age_seconds 0.0\n" not in metrics
     assert {api.post(f"/v1/jobs/{job}/cancel").json()["status"] for job in jobs} == {"canceled"}
     assert outcome(api, start(api, "pass"))["status"] == "succeeded"
+
+
+def test_cancel_stops_work_that_never_reports_progress(api, tmp_path):
+    job = start(api, f"hang {tmp_path / 'began'}")
+    eventually((tmp_path / "began").exists)
+    api.post(f"/v1/jobs/{job}/cancel")
+    assert outcome(api, start(api, "pass"))["status"] == "succeeded"
+
+
+def test_a_worker_that_died_idle_costs_no_attempt(api, tmp_path):
+    outcome(api, start(api, f"pid {tmp_path / 'pid'}"))
+    worker = psutil.Process(int((tmp_path / "pid").read_text()))
+    worker.kill()
+    eventually(lambda: is_gone(worker))
+    assert outcome(api, start(api, f"die {tmp_path / 'attempts'}"))["status"] == "failed"
+    assert (tmp_path / "attempts").read_text() == "xxx"
 
 
 def test_a_task_delivered_twice_is_committed_once(store_settings):

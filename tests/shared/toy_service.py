@@ -27,6 +27,11 @@ def run(task):
         while not Path(argument).exists():
             task.progress("blocking", 0, None)
             time.sleep(0.05)
+    if action == "hang":
+        Path(argument).touch()
+        time.sleep(3600)
+    if action == "pid":
+        Path(argument).write_text(str(os.getpid()))
     if action == "log":
         time.sleep(0.1)
         with Path(argument).open("a") as log:

@@ -11,7 +11,7 @@ from relmap.client import Client
 from relmap.errors import JobFailedError
 from relmap.settings import Settings
 from relmap_extractor.core import extract
-from tests.programs import eventually, free_port
+from tests.programs import eventually, free_port, is_gone
 from tests.system.deployment import Group, articles
 
 ARTICLES = articles(120)
@@ -44,13 +44,6 @@ def extractor(server, port):
 
 def assert_whole(extractor, name):
     assert [r.model_copy(update={"added_at": None}) for r in extractor.relations(name)] == extract(ARTICLES)
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("how", ["kill -9", "Ctrl-C"])
@@ -108,3 +101,17 @@ def test_any_address_but_loopback_needs_a_key(relmap):
 def test_a_port_in_use_is_named(relmap, extractor, port):
     done = relmap("serve", "--port", port)
     assert (done.returncode, f":{port}" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("RELMAP_DATABASE_URL", "postgresql://relmap:secret@127.0.0.1:{unused}/relmap"),
+        ("RELMAP_DATABASE_URL", "secret"),
+        ("RELMAP_BROKER_URL", "localhost:6379"),
+        ("RELMAP_API_KEY", "secret\u2019s"),
+    ],
+)
+def test_a_bad_setting_is_named_and_not_shown(relmap, variable, value):
+    done = relmap("serve", "evaluator", "--port", free_port(), **{variable: value.format(unused=free_port())})
+    assert (done.returncode, variable in done.stderr, "secret" in done.stderr) == (1, True, False)

@@ -67,7 +67,7 @@ def run(
         {key: value for key, value in given.items() if value is not None}
     )
     services = embedded.SERVICES if show else ("extractor", "clusterer")
-    with embedded.reach(*services, private=not show) as settings, Client(settings) as client:
+    with embedded.reach(*services, private=not show, warm=True) as settings, Client(settings) as client:
         failed = _ingest(client, corpus, paths or [], extraction)
         _map(client, corpus, clustering, top)
         if show:

@@ -1,5 +1,6 @@
 """Celery workers. A message only wakes one, which claims a task in SQL: losing or doubling it is harmless."""
 
+import os
 from contextlib import ExitStack
 from functools import cache
 
@@ -59,7 +60,7 @@ def run_worker(service: Service, settings: Settings, processes: int) -> None:
     def work() -> None:
         leases = child_context().leases
         if lease := leases.claim():
-            with leases.renewed(lease):
+            with leases.renewed(lease, stop=lambda: os._exit(1)):
                 execute(child_context(), lease)
 
     app.task(name=TASK)(work)

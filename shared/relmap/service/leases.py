@@ -2,7 +2,7 @@
 
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -12,6 +12,8 @@ from relmap.service.database import is_transient, refusal
 from relmap.service.jobs import JobRow, Jobs
 
 MAX_ATTEMPTS = 3
+RENEWAL_SECONDS = 2
+GRACE_SECONDS = 3  # most work ends or notices by itself, which spares loading the models again
 
 
 class LeaseLostError(Exception):
@@ -57,14 +59,15 @@ class Leases:
         return None
 
     @contextmanager
-    def renewed(self, lease: str) -> Iterator[None]:
-        """Keep a lease alive while the block runs."""
+    def renewed(self, lease: str, stop: Callable[[], object]) -> Iterator[None]:
+        """Keep a lease alive while the block runs. If the block outlasts it, call `stop`."""
         done = threading.Event()
 
         def renew() -> None:
-            while not done.wait(self._seconds / 4):
+            while not done.wait(min(self._seconds / 4, RENEWAL_SECONDS)):
                 with suppress(sa.exc.SQLAlchemyError):  # the next renewal may get through
-                    self._change(lease, **self._until(self._seconds))
+                    if not self._change(lease, **self._until(self._seconds)) and not done.wait(GRACE_SECONDS):
+                        stop()
 
         threading.Thread(target=renew, daemon=True).start()
         try:
@@ -108,6 +111,6 @@ class Leases:
     def _until(self, seconds: float) -> dict[str, Any]:
         return {"available_at": self._clock + seconds}
 
-    def _change(self, lease: str, /, **values: Any) -> None:
+    def _change(self, lease: str, /, **values: Any) -> bool:
         with self._database.write() as connection:
-            connection.execute(self._tasks.update().filter_by(lease=lease).values(values))
+            return connection.execute(self._tasks.update().filter_by(lease=lease).values(values)).rowcount > 0

@@ -20,13 +20,13 @@ class LocalPool:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._size = context.settings.workers or min(4, max(2, os.cpu_count() or 2))
-        self._idle: list[_Worker] = []
+        self._idle = [_Worker(context)] if context.settings.warm else []
         self._busy: dict[_Worker, threading.Thread] = {}
         self._closing = False
 
     def feed(self) -> None:
         while len(self._busy) < self._size and (lease := self._context.leases.claim()):
-            worker = self._idle.pop() if self._idle else _Worker(self._context)
+            worker = self._take_worker()
             self._busy[worker] = threading.Thread(target=self._supervise, args=(worker, lease), daemon=True)
             self._busy[worker].start()
 
@@ -38,10 +38,16 @@ class LocalPool:
         for thread in threads:
             thread.join()
 
+    def _take_worker(self) -> "_Worker":
+        while self._idle:
+            if (worker := self._idle.pop()).is_alive():  # one that died idle must not cost a task an attempt
+                return worker
+        return _Worker(self._context)
+
     def _supervise(self, worker: "_Worker", lease: str) -> None:
         leases = self._context.leases
         try:
-            with leases.renewed(lease):
+            with leases.renewed(lease, stop=worker.kill):
                 worker.run(lease)
             self._idle.append(worker)
         except (EOFError, OSError):
@@ -69,6 +75,9 @@ class _Worker:
     def run(self, lease: str) -> None:
         self._pipe.send(lease)
         self._pipe.recv()
+
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
 
     def kill(self) -> None:
         self._process.kill()

@@ -36,7 +36,7 @@ def explain(error: Exception) -> RelmapError:
             return cause
         case HTTPException():
             explained = RelmapError(f"{error.detail.rstrip('.')}.", "See /docs.")
-            explained.status = error.status_code
+            explained.status = InputError.status if error.status_code == 400 else error.status_code
             return explained
         case RequestValidationError():
             return _invalid(error)
