@@ -4,12 +4,15 @@ name: relmap
 x-relmap: &relmap
   restart: unless-stopped
   init: true
+  logging: &rotated {driver: local}
+  env_file: [{path: .env, required: false}]  # further RELMAP_* settings
   environment:
     RELMAP_API_KEY: ${RELMAP_API_KEY:?make up writes one to .env}
     RELMAP_DATABASE_URL: postgresql://relmap:${POSTGRES_PASSWORD:?make up writes one to .env}@postgres:5432/relmap
     RELMAP_BROKER_URL: redis://redis:6379/0
     RELMAP_EXTRACTOR_URL: http://extractor:8001
     RELMAP_CLUSTERER_URL: http://clusterer:8002
+    RELMAP_EVALUATOR_URL: http://evaluator:8003
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}
@@ -78,6 +81,7 @@ services:
   postgres:
     image: postgres:17
     restart: unless-stopped
+    logging: *rotated
     shm_size: 256mb
     command: [postgres, -c, max_connections=300]
     environment:
@@ -91,6 +95,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+    logging: *rotated
     command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
     volumes: ["redis:/data"]
     healthcheck:

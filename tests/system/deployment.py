@@ -96,7 +96,7 @@ class Deployment:
         program, *arguments = map(self.local, spec["command"])
         assert program == "relmap"
         variables = {variable: self.local(value) for variable, value in spec["environment"].items()}
-        variables |= {"RELMAP_DATA_DIR": str(self.folder / name), "RELMAP_LEASE_SECONDS": "6"}
+        variables |= {"RELMAP_DATA_DIR": str(self.folder / name), "RELMAP_LEASE_SECONDS": "10"}
         return Group(arguments, variables, self.folder / f"{name}.log")
 
     def wait_until_ready(self):

@@ -16,6 +16,7 @@ from tests.programs import Postgres, Redis, eventually, require
 from tests.system.deployment import COMPOSE, Deployment, articles
 
 ARTICLES = articles(120)
+NEVER = 10**12
 
 
 @pytest.fixture(scope="module")
@@ -46,14 +47,30 @@ def extractor(deployment):
     return deployment.client.extractor
 
 
-def halfway(extractor, name, documents=ARTICLES):
-    job = extractor.add_documents(name, documents)
+def halfway(deployment, name):
+    """A job that has begun. Its last task is held back until `let_go`, however fast the workers are."""
+    extractor = deployment.client.extractor
+    with psycopg.connect(deployment.database_url) as connection:
+        connection.execute("LOCK TABLE extractor_documents")
+        job = extractor.add_documents(name, ARTICLES)
+        last = "SELECT max(id) FROM extractor_tasks"
+        connection.execute(f"UPDATE extractor_tasks SET available_at = {NEVER} WHERE id = ({last})")
     eventually(lambda: extractor.job(job.id).progress.done)
     return job
 
 
+def let_go(deployment):
+    with psycopg.connect(deployment.database_url) as connection:
+        connection.execute(f"UPDATE extractor_tasks SET available_at = 0 WHERE available_at = {NEVER}")
+
+
+def tasks_started(deployment, job):
+    return sum(line.get("job") == job.id for group in deployment.containers.values() for line in group.logs())
+
+
 def assert_whole(deployment, job, name, expected):
     extractor = deployment.client.extractor
+    let_go(deployment)
     assert extractor.wait(job).documents.added == len(ARTICLES)
     with extractor.export(name) as export:
         assert [relation.model_copy(update={"added_at": None}) for relation in export.relations] == expected
@@ -115,7 +132,7 @@ def test_the_key_is_needed_and_the_health_checks_pass(deployment):
 
 
 def test_a_worker_killed_in_mid_job(deployment, extractor, name, undisturbed):
-    job = halfway(extractor, name)
+    job = halfway(deployment, name)
     workers = [deployment.containers[worker] for worker in ("extractor-worker", "second-worker")]
     for worker in workers:
         worker.kill()
@@ -123,8 +140,7 @@ def test_a_worker_killed_in_mid_job(deployment, extractor, name, undisturbed):
     for worker in workers:
         worker.start()
     assert_whole(deployment, job, name, undisturbed)
-    started = sum(line.get("job") == job.id for worker in workers for line in worker.logs())
-    assert 12 <= started <= 14  # finished chunks are not done again
+    assert 12 <= tasks_started(deployment, job) <= 14  # finished chunks are not done again
 
 
 def test_the_api_killed_just_after_its_202(deployment, extractor, name, undisturbed):
@@ -136,7 +152,7 @@ def test_the_api_killed_just_after_its_202(deployment, extractor, name, undistur
 
 
 def test_redis_restarted_empty(deployment, extractor, name, undisturbed):
-    job = halfway(extractor, name)
+    job = halfway(deployment, name)
     deployment.redis.stop()
     deployment.redis.start()
     assert_whole(deployment, job, name, undisturbed)
@@ -152,8 +168,29 @@ def test_redis_down_at_submission(deployment, extractor, name, undisturbed):
     assert_whole(deployment, job, name, undisturbed)
 
 
+def test_redis_frozen_at_submission(deployment, extractor, name, undisturbed):
+    deployment.redis.signal(signal.SIGSTOP)
+    try:
+        job = extractor.add_documents(name, ARTICLES)
+        assert not extractor.job(job.id, wait=5).finished  # longer than the sockets' timeout
+        assert extractor.ready()
+    finally:
+        deployment.redis.signal(signal.SIGCONT)
+    assert_whole(deployment, job, name, undisturbed)
+
+
+def test_a_worker_told_to_stop_finishes_its_task_first(deployment, extractor, name, undisturbed):
+    job = halfway(deployment, name)
+    worker = deployment.containers["second-worker"]
+    worker.process.terminate()
+    assert worker.process.wait(120) == 0
+    assert_whole(deployment, job, name, undisturbed)
+    assert tasks_started(deployment, job) == 12
+    worker.start()
+
+
 def test_postgres_restarted(deployment, extractor, name, undisturbed):
-    job = halfway(extractor, name)
+    job = halfway(deployment, name)
     deployment.postgres.stop()
     assert not extractor.ready()
     deployment.postgres.start()
@@ -162,9 +199,10 @@ def test_postgres_restarted(deployment, extractor, name, undisturbed):
 
 
 def test_a_stalled_workers_task_is_done_twice_and_stored_once(deployment, extractor, name, undisturbed):
-    job = halfway(extractor, name)
+    job = halfway(deployment, name)
     stalled = deployment.containers["second-worker"]
     stalled.signal(signal.SIGSTOP)
+    let_go(deployment)
     extractor.job(job.id, wait=20)
     stalled.signal(signal.SIGCONT)
     assert_whole(deployment, job, name, undisturbed)
@@ -183,25 +221,34 @@ def test_a_clustering_waits_for_a_peer_that_is_down(deployment, extractor, name)
     )
 
 
+def test_a_clustering_is_not_deleted_under_an_evaluation(deployment, extractor, name):
+    client, worker = deployment.client, deployment.containers["evaluator-worker"]
+    extractor.wait(extractor.add_documents(name, ARTICLES[:1]))
+    clustering = client.clusterer.wait(client.clusterer.cluster(name)).result_id
+    worker.signal(signal.SIGSTOP)
+    job = client.evaluator.start_evaluation(clustering, None)
+    with pytest.raises(ConflictError):
+        client.clusterer.delete_clustering(clustering)
+    worker.signal(signal.SIGCONT)
+    client.evaluator.wait(job)
+    client.clusterer.delete_clustering(clustering)
+
+
 def test_the_last_submission_wins_and_a_clustering_sees_no_half_batch(deployment, extractor, name):
-    clusterer, workers = deployment.client.clusterer, ("extractor-worker", "second-worker")
-    large = halfway(extractor, name, ARTICLES + articles(240, "more"))
-    small = extractor.wait(extractor.add_documents(name, [{"id": "more/239", "text": "Nokia sued Intel."}]))
-    assert small.documents.added == 1
-    for worker in workers:
-        deployment.containers[worker].signal(signal.SIGSTOP)
+    clusterer, large = deployment.client.clusterer, halfway(deployment, name)
+    later = {"id": ARTICLES[-1]["id"], "text": "Nokia sued Intel."}
+    assert extractor.wait(extractor.add_documents(name, [later])).documents.added == 1
     clustering = clusterer.clustering(clusterer.wait(clusterer.cluster(name)).result_id)
     assert not extractor.job(large.id).finished
-    for worker in workers:
-        deployment.containers[worker].signal(signal.SIGCONT)
+    let_go(deployment)
     assert (clustering.revision, clustering.relations) == (1, 1)
     extractor.wait(large)
-    assert extractor.document(name, "more/239").text == "Nokia sued Intel."
-    assert (extractor.corpus(name).documents, extractor.corpus(name).revision) == (360, 2)
+    assert extractor.document(name, later["id"]).text == later["text"]
+    assert (extractor.corpus(name).documents, extractor.corpus(name).revision) == (len(ARTICLES), 2)
 
 
-def test_cancel_says_what_was_kept_and_posting_again_does_the_rest(extractor, name):
-    kept = extractor.cancel(halfway(extractor, name).id).documents.added
+def test_cancel_says_what_was_kept_and_posting_again_does_the_rest(deployment, extractor, name):
+    kept = extractor.cancel(halfway(deployment, name).id).documents.added
     assert 0 < kept == extractor.corpus(name).documents < len(ARTICLES)
     counts = extractor.wait(extractor.add_documents(name, ARTICLES)).documents
     assert (counts.unchanged, counts.added) == (kept, len(ARTICLES) - kept)
