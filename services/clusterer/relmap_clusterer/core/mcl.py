@@ -32,7 +32,7 @@ class Pruning(NamedTuple):
     """The members that a row keeps after expansion, as `mcl` does at most."""
     floor: float = 1e-4
     """The least mass that a row keeps after inflation, divided by the row's inflow: hubs decide the most."""
-    minor: float = 3e-3
+    minor: float = 1e-3
     """A second step is skipped if its mass, times the inflow per member at its end, is less than this..."""
     major: float = 0.2
     """...unless it is at least this share of its row's largest."""
