@@ -39,7 +39,8 @@ def test_the_table_holds_no_formula_and_is_a_partition_file(members):
     table = write_tsv(members)
     cells = [cell for row in csv.reader(io.StringIO(table, newline=""), delimiter="\t") for cell in row]
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in cells)
-    assert parse_partition(table.encode(), "r.tsv") == {member.id: member.cluster for member in members}
+    partition = parse_partition(table.encode(), "r.tsv", literal=True)
+    assert partition == {member.id: member.cluster for member in members}
 
 
 @pytest.mark.parametrize(

@@ -49,10 +49,12 @@ def read_members(data: bytes, source: str) -> list[Member]:
     is_json = text.lstrip().startswith(("{", "[["))
     if is_json and _EXPORT.search(text):
         return _validate(_Export, text, source).members
-    labels = parse_partition(data, source.removesuffix(".json") + ".json" if is_json else source)
+    copies = {} if is_json else dict(_copies(text, source))
+    is_export = bool(copies) or text.startswith("\t".join(COLUMNS))
+    name = source.removesuffix(".json") + ".json" if is_json else source
+    labels = parse_partition(data, name, literal=is_export)
     if len(labels) > MAX_MEMBERS:
         raise TooLargeError(f"{source}: a reference holds at most {MAX_MEMBERS:,} relations.", "Split it.")
-    copies = {} if is_json else dict(_copies(text, source))
     members = []
     for id, label in labels.items():
         copy = copies.get(id)

@@ -6,7 +6,7 @@ from relmap_evaluator.workbench.templating import templates
 
 TYPES_A_PAIR = 7
 MAIN_TYPES = 40
-NEWS = 40
+NEWS = 100
 
 
 def render(client: Client, clustering_id: str) -> str:

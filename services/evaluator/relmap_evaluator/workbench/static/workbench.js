@@ -63,7 +63,7 @@ async function offer() {
   if (!items.length) list.append(make("li", "None in this corpus", "soft"));
   for (const { relations, pairs } of items) {
     const count = make("span", pairs === 1 ? "1 pair" : `${pairs} pairs`, "count small");
-    list.appendChild(make("li")).append(make("span", relations[0].mid || "(no words between)"), count);
+    list.appendChild(make("li")).append(make("span", relations[0].mid.replace(/^[\s,]+|[\s,]+$/g, "") || "(no words between)"), count);
   }
 }
 offer();
