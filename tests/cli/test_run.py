@@ -37,6 +37,13 @@ def test_bad_input_gets_a_message_and_makes_no_corpus(relmap, tmp_path):
     assert "RELMAP_BROKER_URL" in relmap("worker", "extractor").stderr
 
 
+def test_a_missing_model_makes_no_corpus(relmap, tmp_path):
+    (tmp_path / "deal.txt").write_text("Quillon bought Tarnwick.")
+    done = relmap("run", "deal.txt", RELMAP_SPACY_MODEL=str(tmp_path / "absent"))
+    assert (done.returncode, "holds no spaCy model" in done.stderr) == (1, True)
+    assert "no corpus yet" in relmap("corpora").stderr
+
+
 def test_the_command_starts_without_heavy_imports():
     code = "import sys; from relmap_cli.main import make_cli; make_cli(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

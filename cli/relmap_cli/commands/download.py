@@ -18,20 +18,23 @@ def download(
     models: Annotated[list[Model] | None, typer.Argument(show_default="spacy encoder")] = None,
 ) -> None:
     """Fetch the models that are missing, so that nothing later needs the network."""
+    for model in models or [Model.spacy, Model.encoder]:
+        note(fetch(model))
+
+
+def fetch(model: Model) -> str:
+    """Download a model unless it is here already, and say where it is."""
     from relmap.settings import Settings
 
-    settings = Settings()
-    models = models or [Model.spacy, Model.encoder]
-    if Model.spacy in models:
+    if model == Model.spacy:
         from relmap_extractor.core.analysis.spacy_model import locate
 
-        note(f"spaCy's model is in {locate(settings)}")
-    if Model.encoder in models:
+        return f"spaCy's model is in {locate(Settings())}"
+    if model == Model.encoder:
         from relmap_clusterer.core import encoder
 
-        note(f"The encoder is in {encoder.download(settings)[1].parent}")
-    if Model.stanza in models:
-        from relmap_extractor.core.analysis import stanza_analyzer
+        return f"The encoder is in {encoder.download(Settings())[1].parent}"
+    from relmap_extractor.core.analysis import stanza_analyzer
 
-        stanza_analyzer.download(settings)
-        note("Stanza's models are ready.")
+    stanza_analyzer.download(Settings())
+    return "Stanza's models are ready."

@@ -12,6 +12,7 @@ import typer
 
 from relmap.errors import InputError, NotFoundError, RelmapError
 from relmap_cli import extraction_options as shared
+from relmap_cli.commands.download import Model, fetch
 from relmap_cli.commands.query import corpus_name, show_facts
 from relmap_cli.terminal import note, progress_bar, show_table
 
@@ -109,15 +110,19 @@ def _ingest(client: "Client", corpus: str, paths: list[Path], asked: "Extraction
     if paths and first is None:
         raise InputError("No document could be read.")
     try:
-        stored = extractor.corpus(corpus)
+        stored = extractor.corpus(corpus).options
     except NotFoundError:
         if first is None:
             raise
-        stored = extractor.create_corpus(corpus, asked)
-    options = stored.options.model_copy(update={key: getattr(asked, key) for key in asked.model_fields_set})
+        stored = None
+    options = (stored or asked).model_copy(
+        update={key: getattr(asked, key) for key in asked.model_fields_set}
+    )
     if first and first.conllu is None and options.analyzer == "spacy":
-        _fetch_model()
-    if options != stored.options:
+        _fetch(Model.spacy)
+    if stored is None:
+        extractor.create_corpus(corpus, options)
+    elif options != stored:
         note(f"The options differ from those of {corpus}, so its documents are analysed again.")
         _follow(extractor, extractor.reprocess(corpus, options))
     if first:
@@ -131,14 +136,12 @@ def _ingest(client: "Client", corpus: str, paths: list[Path], asked: "Extraction
     return failed
 
 
-def _fetch_model() -> None:
+def _fetch(model: Model) -> None:
     """Here, where a first download can show its progress, rather than in a worker."""
-    from relmap.settings import Settings
     from relmap_cli.embedded import is_remote
-    from relmap_extractor.core.analysis.spacy_model import locate
 
     if not is_remote():
-        locate(Settings())
+        fetch(model)
 
 
 def _map(client: "Client", corpus: str, asked: "ClusteringOptions", top: int) -> None:
@@ -147,6 +150,8 @@ def _map(client: "Client", corpus: str, asked: "ClusteringOptions", top: int) ->
         previous = clusterer.map(corpus).clustering
         if "method" not in asked.model_fields_set or asked.method == previous.method:
             options = previous.parameters.model_copy(update=asked.model_dump(exclude_unset=True))
+    if options.method == "semantic":
+        _fetch(Model.encoder)
     made = clusterer.clustering(_follow(clusterer, clusterer.cluster(corpus, options, as_map=True)).result_id)
     types = clusterer.types(made.id, limit=top)
     if not types.items:
