@@ -1,5 +1,7 @@
 """What the client adds to the routes: whole lists, and the calls that no other test makes."""
 
+import datetime
+
 import pytest
 
 from relmap import __version__
@@ -34,6 +36,20 @@ def test_one_edit_and_a_page_of_members(client):
     client.references.create(NewReference(name="gold", members=members))
     first = client.references.member_page("gold", limit=2)
     assert first.items + client.references.member_page("gold", cursor=first.next_cursor).items == members
+
+
+@pytest.mark.parametrize(
+    "record", ["Ash sued Borg.", {"text": "Ash met Borg.", "date": datetime.date(2020, 1, 2)}]
+)
+def test_a_lone_record_is_one_document(client, record):
+    counts = client.extractor.wait(client.extractor.add_documents("lone", record)).documents
+    assert (counts.added, counts.failed) == (1, 0)
+
+
+def test_more_ids_than_one_request_takes(client):
+    add_documents(client, "suits", ["Borg sued Varra."])
+    (relation,) = client.extractor.relations("suits")
+    assert client.extractor.relations_by_id("suits", [*map(str, range(10_000)), relation.id]) == [relation]
 
 
 def test_probes(client):

@@ -1,20 +1,11 @@
 """The clusterer's routes."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from relmap.client.peer import NDJSON, Peer, route
 from relmap.schemas.base import Page
-from relmap.schemas.clusterings import (
-    MAX_IDS,
-    Cluster,
-    Clustering,
-    ClusteringOptions,
-    ClusteringRequest,
-    RelationIds,
-)
-from relmap.schemas.corpora import Relations
+from relmap.schemas.clusterings import Cluster, Clustering, ClusteringOptions, ClusteringRequest
 from relmap.schemas.jobs import Job
 from relmap.schemas.maps import (
     Change,
@@ -90,10 +81,7 @@ class ClustererClient(Peer):
 
     def relations_by_id(self, clustering: str, ids: Iterable[str]) -> list[Relation]:
         """Those of the ids that the clustering holds."""
-        path, rest, found = _path(clustering, "/relations/lookup"), iter(ids), []
-        while batch := list(islice(rest, MAX_IDS)):
-            found += self.call(Relations, "POST", path, RelationIds(ids=batch)).relations
-        return found
+        return self._look_up(_path(clustering, "/relations/lookup"), ids)
 
     def type_pairs(self, clustering: str, largest: int = 10) -> list[TypePair]:
         """Each type pair's totals and its `largest` relation types."""

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from pydantic_core import to_jsonable_python
+
 from relmap.client.peer import NDJSON, TOTAL_HEADER, Peer, route
 from relmap.schemas.base import Page
 from relmap.schemas.corpora import (
@@ -53,7 +55,7 @@ class ExtractorClient(Peer):
     ) -> list[Relation]:
         """Extract at once, storing nothing."""
         body = ExtractionRequest(
-            documents=list(map(_plain, documents)), options=options, include_rejected=include_rejected
+            documents=list(_plain(documents)), options=options, include_rejected=include_rejected
         )
         return self.call(Relations, "POST", "/v1/extract", body).relations
 
@@ -67,7 +69,10 @@ class ExtractorClient(Peer):
         """Stream documents into a corpus, which is made if it is new."""
         if options is not None:
             self.create_corpus(corpus, options)
-        lines = (json.dumps(_plain(document)).encode() + b"\n" for document in documents)
+        lines = (
+            json.dumps(document, default=to_jsonable_python).encode() + b"\n"
+            for document in _plain(documents)
+        )
         path = route("/v1/corpora/{}/documents", corpus)
         return self.submit(path, None, idempotency_key, content=lines, headers={"Content-Type": NDJSON})
 
@@ -141,10 +146,7 @@ class ExtractorClient(Peer):
 
     def relations_by_id(self, corpus: str, ids: Iterable[str]) -> list[Relation]:
         """Those of the ids that the corpus holds, rejected candidates included."""
-        path = route("/v1/corpora/{}/relations/lookup", corpus)
-        return Relations.model_validate_json(
-            self.request("POST", path, json={"ids": [*ids]}).content
-        ).relations
+        return self._look_up(route("/v1/corpora/{}/relations/lookup", corpus), ids)
 
     @contextmanager
     def export(self, corpus: str, query: RelationQuery | None = None) -> Iterator[Export]:
@@ -155,8 +157,10 @@ class ExtractorClient(Peer):
             yield Export(response.headers[UID_HEADER], revision, total, self.records(Relation, response))
 
 
-def _plain(record: Record) -> str | dict[str, Any]:
-    return record.model_dump(mode="json", exclude_defaults=True) if isinstance(record, Document) else record
+def _plain(records: Iterable[Record]) -> Iterator[str | dict[str, Any]]:
+    """A lone record is one document, not its letters or its keys."""
+    for each in [records] if isinstance(records, str | dict | Document) else records:
+        yield each.model_dump(mode="json", exclude_defaults=True) if isinstance(each, Document) else each
 
 
 def _params(query: RelationQuery | None) -> dict[str, Any]:

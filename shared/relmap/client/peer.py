@@ -1,7 +1,8 @@
 """What calling any of the three services involves: errors, pages, streams and jobs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import quote
 
@@ -11,8 +12,10 @@ from pydantic import BaseModel, ValidationError
 from relmap import errors, tracing
 from relmap.progress import Progress, silent
 from relmap.schemas.base import Page
+from relmap.schemas.corpora import MAX_IDS, Relations
 from relmap.schemas.jobs import Job, Status
 from relmap.schemas.problems import Problem
+from relmap.schemas.relations import Relation
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -148,6 +151,13 @@ class Peer:
                 f"The {self.name} at {self.url} does not answer ({error}).",
                 f"Start it with `relmap serve`, or correct RELMAP_{self.name.upper()}_URL.",
             ) from error
+
+    def _look_up(self, path: str, ids: Iterable[str]) -> list[Relation]:
+        rest, found = iter(ids), []
+        while batch := list(islice(rest, MAX_IDS)):
+            answer = self.request("POST", path, json={"ids": batch})
+            found += Relations.model_validate_json(answer.content).relations
+        return found
 
     def _error(self, response: httpx.Response) -> errors.RelmapError:
         kind = _ERRORS.get(response.status_code, errors.RelmapError)

@@ -5,11 +5,10 @@ from typing import Literal, Self
 
 from pydantic import Field, SkipValidation, model_validator
 
-from relmap.schemas.base import Id, Name, Request, Schema
+from relmap.schemas.base import Name, Request, Schema
 from relmap.schemas.relations import Relation
 
 Method = Literal["semantic", "paper"]
-MAX_IDS = 10_000
 
 
 class ClusteringOptions(Request):
@@ -43,12 +42,6 @@ class ClusteringRequest(ClusteringOptions):
     @property
     def options(self) -> ClusteringOptions:
         return ClusteringOptions(**{name: getattr(self, name) for name in ClusteringOptions.model_fields})
-
-
-class RelationIds(Request):
-    """Relations to look up."""
-
-    ids: list[Id] = Field(max_length=MAX_IDS)
 
 
 class Wording(Schema):

@@ -10,6 +10,8 @@ from relmap.schemas.documents import Document, Failure
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
 
+MAX_IDS = 10_000
+
 
 class Documents(Request):
     """Documents or marked pairs to extract from."""
@@ -128,4 +130,4 @@ class PairQuery(Request):
 class IdQuery(Request):
     """Relations wanted by id."""
 
-    ids: list[Id] = Field(max_length=10_000)
+    ids: list[Id] = Field(max_length=MAX_IDS)

@@ -11,8 +11,8 @@ from pydantic_core import to_json
 
 from relmap.errors import InputError, PeerDownError
 from relmap.schemas.base import Page
-from relmap.schemas.clusterings import Cluster, Clustering, ClusteringRequest, RelationIds
-from relmap.schemas.corpora import Relations
+from relmap.schemas.clusterings import Cluster, Clustering, ClusteringRequest
+from relmap.schemas.corpora import IdQuery, Relations
 from relmap.schemas.jobs import Job
 from relmap.schemas.relations import Relation
 from relmap.service.context import refuse_if_peer_uses
@@ -125,7 +125,7 @@ def list_relations(
 
 
 @router.post("/{clustering_id}/relations/lookup")
-def look_up_relations(body: RelationIds, clustering: Stored, context: Ctx) -> Relations:
+def look_up_relations(body: IdQuery, clustering: Stored, context: Ctx) -> Relations:
     """Those of the ids that the clustering holds."""
     rows = cache.mentions(context.database, clustering.id).rows
     held = [rows[relation_id] for relation_id in body.ids if relation_id in rows]
