@@ -3,7 +3,8 @@
 import re
 import sys
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -14,6 +15,9 @@ from relmap.progress import Progress
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from relmap.schemas.documents import Failure
+
+REPEATS_SHOWN = 10
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -24,6 +28,20 @@ def printable(value: object) -> str:
 
 def note(message: object) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def failure_notes() -> Callable[["Failure"], None]:
+    """Notes each failure, but not a whole file's records that fail for one reason."""
+    seen: Counter[tuple[str, str]] = Counter()
+
+    def report(failure: "Failure") -> None:
+        seen[key := (failure.source, failure.reason)] += 1
+        if seen[key] <= REPEATS_SHOWN:
+            note(failure)
+        elif seen[key] == REPEATS_SHOWN + 1:
+            note(f"{failure.source}: more records fail for that reason. They are counted, but not listed.")
+
+    return report
 
 
 def console(stderr: bool = False) -> "Console":

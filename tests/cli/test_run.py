@@ -32,6 +32,10 @@ def test_bad_input_gets_a_message_and_makes_no_corpus(relmap, tmp_path):
     (tmp_path / "empty.txt").touch()
     done = relmap("run", "empty.txt", "absent.txt")
     assert (done.returncode, "empty.txt" in done.stderr, "absent.txt" in done.stderr) == (1, True, True)
+    (tmp_path / "notes.jsonl").write_text('{"note": "Ash sued Borg."}\n' * 500)
+    done = relmap("run", "notes.jsonl")
+    assert ("notes.jsonl, line 1:" in done.stderr, len(done.stderr.splitlines())) == (True, 12)
+    assert "100 letters" in relmap("run", "notes.jsonl", "--name", "why?").stderr
     assert "no corpus yet" in relmap("corpora").stderr
     assert "RELMAP_WORKERS" in relmap("corpora", RELMAP_WORKERS="many").stderr
     assert "RELMAP_BROKER_URL" in relmap("worker", "extractor").stderr

@@ -12,7 +12,7 @@ import typer
 from relmap.errors import InputError
 from relmap.progress import Progress
 from relmap_cli import extraction_options as shared
-from relmap_cli.terminal import note, output, progress_bar
+from relmap_cli.terminal import failure_notes, note, output, progress_bar
 
 if TYPE_CHECKING:
     from relmap.schemas.documents import Document
@@ -87,12 +87,13 @@ def _read(paths: list[Path], target: Path | None, counts: Counter[str]) -> "Iter
     from relmap.formats.documents import read_paths
     from relmap.schemas.documents import Failure
 
+    report = failure_notes()
     for item in read_paths(paths):
         if not isinstance(item, Failure):
             yield item
         elif not (target and Path(item.source).resolve() == target.resolve()):  # the last run's output
             counts["failed"] += 1
-            note(item)
+            report(item)
 
 
 def _relations(

@@ -15,11 +15,19 @@ if TYPE_CHECKING:
 
 
 def corpus_name(name: str | None) -> str | None:
-    """Refuse here what no route could be asked about."""
-    if name is not None and ("/" in name or not name.strip(".")):
-        cause = "is a path, not the name of a corpus" if name else "is not the name of a corpus"
-        raise InputError(f"{name!r} {cause}.", "`relmap corpora` lists the names.")
-    return name
+    """Refuse here, in plain words, what no corpus could be called."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from relmap.schemas.base import Name
+
+    try:
+        return name if name is None else TypeAdapter[str](Name).validate_python(name)
+    except ValidationError:
+        cause = "is a path, not" if "/" in str(name) else "is not"
+        raise InputError(
+            f"{name!r} {cause} the name of a corpus.",
+            "A name has up to 100 letters, digits, spaces and _.+@()-. `relmap corpora` lists those in use.",
+        ) from None
 
 
 Corpus = Annotated[str, typer.Argument(help="The name of a stored corpus.", callback=corpus_name)]

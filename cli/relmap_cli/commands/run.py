@@ -14,7 +14,7 @@ from relmap.errors import InputError, NotFoundError, RelmapError
 from relmap_cli import extraction_options as shared
 from relmap_cli.commands.download import Model, fetch
 from relmap_cli.commands.query import corpus_name, show_facts
-from relmap_cli.terminal import note, progress_bar, show_table
+from relmap_cli.terminal import failure_notes, note, progress_bar, show_table
 
 if TYPE_CHECKING:
     from relmap.client import Client
@@ -47,7 +47,7 @@ def run(
         Literal["semantic", "paper"] | None, typer.Option(help="How to cluster.", show_default="semantic")
     ] = None,
     cluster_threshold: Annotated[
-        float | None, typer.Option(help="Higher gives finer relation types.")
+        float | None, typer.Option(min=0, max=1, help="Higher gives finer relation types.")
     ] = None,
     filter: shared.Filter = None,
     analyzer: shared.Analyzer = None,
@@ -94,14 +94,14 @@ def _ingest(client: "Client", corpus: str, paths: list[Path], asked: "Extraction
     from relmap.formats.documents import read_paths
     from relmap.schemas.documents import Failure
 
-    extractor, failed = client.extractor, 0
+    extractor, failed, report = client.extractor, 0, failure_notes()
 
     def readable() -> "Iterator[Document]":
         nonlocal failed
         for item in read_paths(paths):
             if isinstance(item, Failure):
                 failed += 1
-                note(item)
+                report(item)
             else:
                 yield item
 
