@@ -36,7 +36,7 @@ READERS: dict[str, Reader] = {
     ".pdf": prose.read_pdf,
     ".docx": prose.read_docx,
 }
-_STREAMED = {structured.read_json_lines, structured.read_csv, structured.read_conllu}
+_STREAMED = {structured.read_json_lines, structured.read_conllu}
 _BAD_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 _ASSETS = ("image/", "audio/", "video/", "font/", "text/css", "text/javascript", "application/javascript")

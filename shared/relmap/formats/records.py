@@ -101,7 +101,10 @@ def _check_storable(value: object, field: str, depth: int = 0) -> None:
     """Refuses what JSON in UTF-8 cannot hold."""
     if isinstance(value, str):
         if not is_text(value):
-            raise InputError(f"{field}: holds a lone surrogate or bytes that are no text.", "Remove them.")
+            raise InputError(
+                f"{field}: holds a lone surrogate or bytes that are no text in UTF-8.",
+                "Save the file as UTF-8, or remove them.",
+            )
     elif isinstance(value, dict | list | tuple):
         if depth > MAX_DEPTH:
             raise InputError(f"{field}: is nested more than {MAX_DEPTH} levels deep.")

@@ -15,6 +15,7 @@ from relmap.schemas.documents import MAX_CHARACTERS
 TEXT_COLUMNS = ["text", "body", "content", "full text", "full_text", "sentence"]
 _FIELDS = {"id", "title", "date", "entities"}
 _NEWDOC = re.compile(r"^# ?newdoc\b(?:[ _]id *= *(.*\S))?", re.MULTILINE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|.+")
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 
@@ -42,7 +43,8 @@ def read_json(stream: BinaryIO) -> Iterator[Record]:
 
 def read_csv(stream: BinaryIO) -> Iterator[Record]:
     """A record for each row under a header that has a text column."""
-    table = read_table(read_lines(stream), lambda cells: any(c.lower() in TEXT_COLUMNS for c in cells))
+    lines = (line[0] for line in _LINE.finditer(decode(stream.read())))
+    table = read_table(lines, lambda cells: any(c.lower() in TEXT_COLUMNS for c in cells))
     if table is None:
         raise InputError("No header names a text column.", "Name the column of documents `text`.")
     header, rows = table

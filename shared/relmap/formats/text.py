@@ -25,7 +25,7 @@ def decode(data: bytes) -> str:
 
 
 def read_lines(stream: BinaryIO, too_long: str | None = None) -> Iterator[str]:
-    """The lines of a stream, with their ends. Bytes that are no text come out as lone surrogates.
+    """The lines of a format that must be Unicode, with their ends. Other bytes come out as lone surrogates.
 
     A line past `MAX_LINE` is an error, unless `too_long` is given to stand in for it.
     """
@@ -34,7 +34,7 @@ def read_lines(stream: BinaryIO, too_long: str | None = None) -> Iterator[str]:
     lines = io.TextIOWrapper(buffered, encoding, errors="surrogateescape", newline="")
     while line := lines.readline(MAX_LINE):
         if len(line) < MAX_LINE:
-            yield line if is_text(line) else _legacy(line)
+            yield line
         elif too_long is None:
             raise TooLargeError(f"A line is longer than {MAX_LINE:,} characters.", "Split it.")
         else:
@@ -49,14 +49,6 @@ def is_text(value: str) -> bool:
         return value.isascii() or bool(value.encode())
     except UnicodeEncodeError:
         return False
-
-
-def _legacy(line: str) -> str:
-    # Line by line, so that one line from an old program does not garble the others.
-    try:
-        return decode(line.encode(errors="surrogateescape"))
-    except InputError:
-        return line
 
 
 class Capped(io.RawIOBase):

@@ -35,7 +35,6 @@ def one(record):
     [
         ("a.txt", TEXT),
         ("a.MD", TEXT),
-        ("a.jsonl", jsonl({"text": TEXT})),
         ("a.json", jsonl([{"text": TEXT}])),
         ("a.csv", f"id,text\r\n1,{TEXT}\r\n"),
         ("a.html", f"<p>{TEXT}</p>"),
@@ -51,11 +50,17 @@ def test_unicode_is_never_misread(content, encoding):
     assert text.decode(f"A{content}".encode(encoding)) == f"A{content}"
 
 
-def test_one_line_in_another_encoding_garbles_no_other():
+@pytest.mark.parametrize("encoding", ENCODINGS[:-1])
+def test_json_lines_may_be_in_any_form_of_unicode(encoding):
+    data = jsonl({"text": TEXT}).encode(encoding)
+    assert [d.text for d in read(data) + read(gzip.compress(data), "a.jsonl.gz")] == [TEXT, TEXT]
+
+
+def test_a_line_in_another_encoding_is_named_and_garbles_no_other():
     line = jsonl({"text": TEXT})
-    first, second, third = read(line.encode() + line.encode("cp1252") + b'"\x81\xff"\n')
-    assert first.text == second.text == TEXT
-    assert (third.line, "no text" in third.reason) == (3, True)
+    first, second, third = read(line.encode("cp1252") + line.encode() + b'"\x81\xff"\n')
+    assert (first.line, second.text, third.line) == (1, TEXT, 3)
+    assert all("Save the file as UTF-8" in failure.reason for failure in (first, third))
 
 
 def test_text_is_untouched():
