@@ -18,6 +18,7 @@ from relmap.service.job_tables import job_tables
 from relmap.service.jobs import ACTIVE, JobKind, JobRow
 from relmap.service.tasks import Task
 from relmap_extractor.core.pipeline import Extractor
+from relmap_extractor.core.workers import slim_down
 from relmap_extractor.store import corpora, documents, tables
 
 CHUNK_BYTES = 200_000  # a second or two of work
@@ -75,7 +76,9 @@ def _stage(
 ) -> None:
     document_rows, block_rows = [], []
     if placed:  # else no model is loaded
-        extractor = Extractor(ExtractionOptions(**options), task.context.settings)
+        chosen = ExtractionOptions(**options)
+        slim_down(chosen, task.context.settings)
+        extractor = Extractor(chosen, task.context.settings)
         extractions = extractor.pipe((document for document, _ in placed.values()), include_rejected=True)
         for (place, (_, added_at)), extraction in zip(placed.items(), extractions, strict=True):
             row, blocks = documents.as_rows(extraction, corpus.key, task.job.number, place, added_at)

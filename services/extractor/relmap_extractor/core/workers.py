@@ -56,11 +56,13 @@ def extract_in_processes(
 
 
 def slim_down(options: ExtractionOptions, settings: Settings) -> None:
-    """Spare a process that only extracts what it will not use. Call this before numpy is imported."""
+    """Spare a process that only extracts what it will not use. Call this before spaCy is imported."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin
     gc.set_threshold(50_000)  # tokens are many, and hold no cycles
     if options.analyzer == "spacy" and settings.spacy_model == "en_core_web_lg":
         sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # spaCy spends a second importing it
+    elif sys.modules.get("torch") is None:  # a worker may serve a Stanza corpus next
+        sys.modules.pop("torch", None)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
