@@ -24,10 +24,10 @@ def swapped(records: Sequence[Record]) -> Iterator[Record]:
         for start, (end, kind) in _sure_names(record).items():
             real[kind].add(record["text"][start:end])
     names = {kind: sorted(found) for kind, found in real.items()}
-    parts = {
+    parts: dict[str, list[str]] = {
         kind: sorted(set(re.findall(r"\b[A-Z][a-z]{3,}", " ".join(found)))) for kind, found in real.items()
     }
-    nouns = sorted(
+    nouns: list[str] = sorted(
         {w for record in records for w in re.findall(r"\b(?:the|a) ([a-z]{3,9})\b", record["text"])}
     )
 

@@ -56,3 +56,35 @@ def test_case(case):
         found = kept.get((expected["e1"], expected["e2"]), {})
         assert {field: found.get(field) for field in expected} == expected
     assert not kept.keys() & set(map(tuple, case["never"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("Satya Nadella was named chief executive of Microsoft.", "named chief executive of"),
+        ("Satya Nadella, chief executive of Microsoft, spoke.", "chief executive of"),
+        ("Steve Ballmer, former vice president of Microsoft, spoke.", "former vice president of"),
+    ],
+)
+def test_a_post_keeps_its_rank(text, phrase):
+    assert [relation.predicate.phrase for relation in extract(text)] == [phrase]
+
+
+def test_tags_left_in_a_text_are_read_as_layout():
+    text = '<h2>Profits rise at Intel</h2><p><b>Microsoft</b> bought <a href="/gh">GitHub</a>.</p>'
+    found = [(text[r.e1.start : r.e1.end], r.predicate.key, r.e2.name) for r in extract(text)]
+    assert found == [("Microsoft", "buy", "GitHub")]
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        ("Safra Catz, chairman of Oracle, declined to comment.", ("Safra Catz", "PER", "Oracle")),
+        (
+            "Nvidia bought Mellanox Technologies on Monday. Nvidia CEO Jensen Huang was pleased.",
+            ("Nvidia", "ORG", "Jensen Huang"),
+        ),
+    ],
+)
+def test_names_beside_a_title_are_found(text, fact):
+    assert fact in [(r.e1.text, r.e1.type, r.e2.text) for r in extract(text)]

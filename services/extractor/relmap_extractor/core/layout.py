@@ -21,8 +21,9 @@ DATELINE = re.compile(
 )
 """Such as "PARIS, May 2 (Reuters) - ": where and by whom a story was filed, which is no part of it."""
 
-_ODD = re.compile(r"[‘’“”\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
-_PLAIN = dict(zip("‘’“”", "''\"\"", strict=True))
+_ODD = re.compile(r"[‘’“”‐‑\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_PLAIN = dict(zip("‘’“”‐‑", "''\"\"--", strict=True))
+_DASH_AS_HYPHEN = re.compile(r"–(?<=\w–)(?=(?:based|born|owned|backed|led|listed|headquartered)\b)")
 _HEADING = re.compile("#{1,6} ")
 _ITEM = re.compile(r"(?:#{1,6} |[*•▪‣]|- (?=[A-Z])|\d{1,2}[.)] (?=[A-Z]))|\||[-=]{3}")
 # A short capitalised word may be an abbreviation, so the parser decides on those.
@@ -35,12 +36,15 @@ _MARKDOWN = re.compile(
     | (?<![\w*])[*_]{1,3}(?=[^\s*_]) | (?<=[^\s*_])[*_]{1,3}(?![\w*]))""",
     re.VERBOSE | re.MULTILINE,
 )
+# Feeds and exports leave these in a text. Tickers such as <BR> are in capitals.
+_TAG = re.compile(r"</?(?:(p|div|li|h[1-6])|[abiu]|em|strong|span|br|ul|ol|img)(?:\s[^<>]{0,999})?/?>")
 _LAST_GAP = re.compile(r".*\s", re.DOTALL)
 
 
 def plain(text: str) -> str:
-    """The text at the same length, with straight quotes, and spaces for Markdown and invisible marks."""
-    text = _ODD.sub(lambda match: _PLAIN.get(match[0], " "), text)
+    """The text at the same length, with plain quotes and hyphens, and no markup or invisible marks."""
+    text = _DASH_AS_HYPHEN.sub("-", _ODD.sub(lambda match: _PLAIN.get(match[0], " "), text))
+    text = _TAG.sub(lambda match: ("\n" if match[1] else " ") * len(match[0]), text)
     return _MARKDOWN.sub(lambda match: " " * len(match[0]), text)
 
 

@@ -15,6 +15,10 @@ _NAMED_AS_POSSESSIVE = re.compile(
     r"\b(?:McDonald|Moody|Poor|Macy|Lowe|Kohl|Wendy|Domino|Denny|Arby|Sainsbury|Lloyd|Christie|Sotheby|Barron)'s$"
 )
 _ENDS_IN_SUFFIX = re.compile(rf"\s{_SUFFIX}\.?$")
+_HOLDS_POST = re.compile(
+    r"[A-Z][a-z]+\s[A-Z][a-z]+(?=,\s(?:the\s|an?\s)?(?:[a-z]+\s)?(?:co-)?"
+    r"(?:chair(?:man|woman)?|president|founder|director|executive|CEO|spokes(?:wo)?man|professor)\s(?:of|at|for)\s)"
+)
 
 
 def complete(text: str, names: list[Name]) -> Iterator[Name]:
@@ -24,6 +28,8 @@ def complete(text: str, names: list[Name]) -> Iterator[Name]:
         if name.start < reached:
             continue
         end, kind = name.end, name.type
+        if kind == "ORG" and (holder := _HOLDS_POST.match(text, name.start)) and holder.end() == end:
+            kind = "PER"
         if kind == "PER":
             while particle := _ENDS_IN_PARTICLE.search(text, name.start, end):
                 end = particle.start()

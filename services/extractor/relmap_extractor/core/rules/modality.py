@@ -1,5 +1,6 @@
 """Whether a sentence asserts a relation, denies it, announces it or only entertains it."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -20,8 +21,10 @@ ADJUNCTS = frozenset({"after", "before", "since", "despite", "while", "by", "for
 ATTITUDES = DOUBTING | DENYING | ANNOUNCING
 VERDICTS = frozenset({"true", "untrue", "false", "possible", "likely", "unlikely"})  # "it is ... that"
 CONDITIONS = frozenset({"if", "unless", "whether"})
+PROVISOS = re.compile(r"\b(?:in case(?! of)|(?:as|so) long as|on condition|in the event(?! of))\b")
 EXCLUDING = frozenset({(",", "not"), ("but", "not"), ("and", "not"), ("rather", "than"), ("instead", "of")})
-FUTURES = frozenset({"will", "wo", "'ll", "’ll", "shall"})
+FOCUSING = frozenset({"only", "just", "merely", "simply", "least", "until", "surprisingly"})
+FUTURES = frozenset({"will", "wo", "'ll", "’ll", "shall", "to"})  # "to" is a modal in headlines
 MODIFIERS = ("amod", "advmod", "compound")
 
 
@@ -79,6 +82,9 @@ def _governors(tree: Tree, key: int) -> Iterator[int]:
 def _shares_scope(tree: Tree, verb: int, first: int) -> bool:
     """Whether a later verb of a list falls under the first one's auxiliaries: "may buy or sue"."""
     joint = tree.lemmas(first, ("cc",))
+    is_state = tree.tokens[first].lemma == "be" or tree.child(first, ("auxpass",)) is not None
+    if is_state and tree.child(verb, ("dobj",)) is not None:
+        return False  # "was not hurt and thanked Lee"
     return "but" not in joint and tree.tokens[verb].tag == tree.tokens[first].tag
 
 
@@ -102,7 +108,7 @@ def _has_negation(tree: Tree, i: int) -> bool:
     for child in tree.children[i]:
         word, dep = tree.word(child), tree.tokens[child].dep
         if dep == "neg" or word in ("never", "not", "n't", "n’t"):
-            if tree.word(child + 1) not in ("only", "just", "merely", "least", "until"):
+            if tree.word(child + 1) not in FOCUSING and not _is_delayed(tree, i):
                 return True
         elif word in ("almost", "nearly"):
             if child == i - 1 and tree.is_verb(i):
@@ -115,6 +121,12 @@ def _has_negation(tree: Tree, i: int) -> bool:
         elif word == "yet" and tree.word(child + 1) == "to":
             return True
     return tree.word(i - 1) == "to" and tree.word(i - 2) == "yet"
+
+
+def _is_delayed(tree: Tree, verb: int) -> bool:
+    """Whether it happened after all: "did not sue Acme until May"."""
+    words = [tree.word(child) for child in tree.children[verb]]
+    return "did" in words and "until" in words
 
 
 def own_modality(tree: Tree, i: int) -> Modality:
@@ -143,6 +155,12 @@ def _is_condition(tree: Tree, verb: int) -> bool:
         return True
     if token.head < verb and tree.word(token.head) in ("provided", "assuming", "suppose", "supposing"):
         return token.dep in ("ccomp", "pcomp") and tree.tokens[token.head].dep != "ROOT"
+    start = verb
+    while tree.children[start] and tree.children[start][0] < start:
+        start = tree.children[start][0]
+    lead = " ".join(map(tree.word, range(max(0, start - 3), min(verb, start + 3))))
+    if token.dep in ("advcl", "acl", "relcl", "ccomp") and PROVISOS.search(lead):
+        return True
     opener = tree.children[verb][:1]
     return token.dep == "advcl" and any(i < verb - 1 and tree.word(i) in ("had", "were") for i in opener)
 

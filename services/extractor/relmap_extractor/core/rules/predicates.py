@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from relmap.schemas.relations import Predicate
 from relmap_extractor.core.rules.modality import is_negated, modality, own_modality
 from relmap_extractor.core.rules.tree import PREPOSITIONS, SUBJECTS, Tree
-from relmap_extractor.core.rules.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, ROLES
+from relmap_extractor.core.rules.words import AMOUNTS, COPULAS, EVENTS, LIGHT, QUANTITIES, RANKS, ROLES
 from relmap_extractor.core.sentences import Mention
 
 COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
@@ -50,6 +50,8 @@ def verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
     lead = [i for i in prepositions[:1] if noun is None or i < noun]
     is_light = noun is not None and particle is None and _is_light(tree, verb, noun, passive, bool(lead))
     words = {None if is_light and tokens[verb].lemma == "be" else verb, particle, *lead, noun, preposition}
+    if noun is not None and tokens[noun].lemma in ROLES:
+        words.update(ranks_before(tree, noun))
     first = tokens[below[0]] if below else tokens[verb]
     return Link(
         noun if is_light and noun is not None else verb,
@@ -59,6 +61,14 @@ def verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
         passive=passive and not is_light,
         inverse=bool(below) and (first.dep == "nsubj" or (passive and first.lemma == "by")),
     )
+
+
+def ranks_before(tree: Tree, title: int) -> range:
+    """The words that say which post a title names: former, vice, chief."""
+    first = title
+    while tree.word(first - 1) in RANKS and first - 1 not in tree.named:
+        first -= 1
+    return range(first, title)
 
 
 def _is_light(tree: Tree, verb: int, noun: int, passive: bool, oblique: bool) -> bool:

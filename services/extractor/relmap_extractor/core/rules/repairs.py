@@ -1,55 +1,51 @@
 """Corrects the parser where the words leave no doubt. Unknown names and headlines often mislead it."""
 
-import re
-
-from relmap_extractor.core.rules.words import ROLES
+from relmap_extractor.core.rules import clauses
+from relmap_extractor.core.rules.clauses import attach
+from relmap_extractor.core.rules.words import ANNOUNCING, DOUBTING, ROLES
 from relmap_extractor.core.sentences import Mention, ParsedSentence, Token
 
-FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 APPOINTING = frozenset({"name", "appoint", "elect", "nominate", "make"})
-TAIL = re.compile(r"(?:RP )?(?:(?:IN|TO) )?(?:DT )?")
+BEFORE_INFINITIVE = frozenset({"to", "do", "does", "did", "help", "helps", "helped", "helping"})
 
 
 def repair(sentence: ParsedSentence) -> None:
     """Mend a sentence's tree in place."""
-    if len(sentence.mentions) > 1:
-        _plain_clause(sentence.tokens, *sentence.mentions[:2])
-        _subject(sentence.tokens, sentence.mentions[0])
-    for mention in sentence.mentions:
-        _appointee(sentence.tokens, mention)
-        _possessor(sentence.tokens, mention)
-
-
-def _plain_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
-    """In "Acme fires Lee" and "Acme eyes Borg", with no other verb, the word between is the verb."""
-    verb = e1.last + 1
-    if e1.first > 1 or verb >= e2.first or not tokens[verb].text.islower():
-        return
-    word = tokens[verb]
-    if word.dep == "ROOT" and word.pos == "VERB":
-        return
-    if not TAIL.fullmatch("".join(f"{token.tag} " for token in tokens[verb + 1 : e2.first])):
-        return
-    if any(
-        token.tag in FINITE or (token.pos, token.dep) == ("VERB", "ROOT") for token in tokens[e2.last + 1 :]
-    ):
-        return
-    if word.tag == "NNS" and (word.lemma not in ROLES or tokens[verb + 1].text == "with"):
-        word.tag = "VBZ"
-    elif word.tag == "VBN" and verb + 1 == e2.first:
-        word.tag = "VBD"
-    if word.tag not in FINITE:
-        return
+    tokens, mentions = sentence.tokens, sentence.mentions
+    if len(mentions) > 1:
+        clauses.inverted_clause(tokens, *mentions[:2])
+        clauses.plain_clause(tokens, *mentions[:2])
+        clauses.headline_future(tokens, mentions[0])
+        _subject(tokens, mentions[0])
+    for mention in mentions:
+        clauses.missed_subject(tokens, mention)
+        clauses.purpose(tokens, mention)
+        _appointee(tokens, mention)
+        _possessor(tokens, mention)
     for i, token in enumerate(tokens):
-        if token.head == i:
-            token.head, token.dep = verb, "dep"
-    word.pos, word.head, word.dep = "VERB", verb, "ROOT"
-    _attach(tokens, e1, verb, "nsubj")
-    head, dep = verb, "dobj"
-    for i in range(verb + 1, e2.first):
-        if tokens[i].tag in ("IN", "TO"):
-            tokens[i].head, tokens[i].dep, head, dep = verb, "prep", i, "pobj"
-    _attach(tokens, e2, head, dep)
+        if token.tag == "TO":
+            _intention(tokens, i)
+        elif token.lemma == "find":
+            _founding(tokens, i)
+
+
+def _intention(tokens: list[Token], to: int) -> None:
+    """In "signed a deal to buy", the infinitive completes the noun."""
+    verb, noun = tokens[tokens[to].head], tokens[to - 1]
+    is_intention = noun.pos == "NOUN" and (noun.lemma in ANNOUNCING or noun.lemma in DOUBTING)
+    if is_intention and verb.dep == "advcl" and noun.head == verb.head:
+        verb.head, verb.dep = to - 1, "acl"
+
+
+def _founding(tokens: list[Token], i: int) -> None:
+    """Where only an infinitive can stand, "found" is no form of "find": helped found, did not found."""
+    token = tokens[i]
+    helpers = [other for other in tokens[:i] if other.head == i and other.dep.startswith("aux")]
+    before = helpers[-1] if helpers else tokens[i - 1]
+    if token.text.lower().endswith("found") and (
+        before.tag == "MD" or before.text.lower() in BEFORE_INFINITIVE
+    ):
+        token.lemma, token.tag = "found", "VB"
 
 
 def _subject(tokens: list[Token], name: Mention) -> None:
@@ -58,7 +54,7 @@ def _subject(tokens: list[Token], name: Mention) -> None:
     if name.first or tokens[name.last].dep not in ("advmod", "aux", "intj") or tokens[verb].pos != "VERB":
         return
     if not any(token.head == verb and token.dep.startswith("nsubj") for token in tokens):
-        _attach(tokens, name, verb, "nsubj")
+        attach(tokens, name, verb, "nsubj")
 
 
 def _appointee(tokens: list[Token], name: Mention) -> None:
@@ -67,7 +63,7 @@ def _appointee(tokens: list[Token], name: Mention) -> None:
     if name.type != "PER" or verb < 0 or tokens[verb].lemma not in APPOINTING or tokens[verb].pos != "VERB":
         return
     if last.dep in ("compound", "nmod") and last.head > name.last and tokens[last.head].lemma in ROLES:
-        _attach(tokens, name, verb, "dobj")
+        attach(tokens, name, verb, "dobj")
 
 
 def _possessor(tokens: list[Token], name: Mention) -> None:
@@ -77,11 +73,5 @@ def _possessor(tokens: list[Token], name: Mention) -> None:
         return
     for i in range(after + 1, min(after + 5, len(tokens))):
         if tokens[i].pos == "NOUN" and tokens[i].head == last.head:
-            _attach(tokens, name, i, "poss")
+            attach(tokens, name, i, "poss")
             return
-
-
-def _attach(tokens: list[Token], name: Mention, head: int, dep: str) -> None:
-    for token in tokens[name.first : name.last]:
-        token.head, token.dep = name.last, "compound"
-    tokens[name.last].head, tokens[name.last].dep = head, dep

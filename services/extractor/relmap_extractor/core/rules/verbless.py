@@ -8,7 +8,7 @@ C a conjunction, H an honorific, V a verb, M a modal, W a relative pronoun and Q
 import re
 from dataclasses import replace
 
-from relmap_extractor.core.rules.predicates import Link, verb_link
+from relmap_extractor.core.rules.predicates import Link, ranks_before, verb_link
 from relmap_extractor.core.rules.subjects import subject_of
 from relmap_extractor.core.rules.tree import Tree
 from relmap_extractor.core.rules.words import (
@@ -52,7 +52,7 @@ LOCATING = frozenset({"based", "headquartered", "born", "listed", "registered"})
 ACTING = frozenset(
     {"owned", "controlled", "backed", "led", "run", "funded", "sponsored", "appointed", "operated"}
 )
-SUFFIXES = frozenset({"general", "elect", "designate", "emeritus", "up", "in"})
+SUFFIXES = frozenset({"general", "elect", "designate", "emeritus", "up", "in", "off"})
 KINSHIPS = frozenset({"parent", "subsidiary", "sister", "rival"})
 TRAILERS = KINDS | TIMES  # "head of the Acme group", "visit to Peru yesterday"
 MEASURES = TIMES | AMOUNTS
@@ -236,7 +236,7 @@ def _preposition(tree: Tree, match: re.Match[str]) -> str:
 def _link(tree: Tree, match: re.Match[str], rule: str, inverse: bool = False) -> Link:
     key = _key(tree, match)
     title = range(*match.span("title")) if key < match.end("title") else [key]
-    words = [i for i in title if i == key or _is_title_word(tree, i)]
+    words = [*ranks_before(tree, title[0]), *(i for i in title if i == key or _is_title_word(tree, i))]
     preposition = match.start("preposition") if "preposition" in match.re.groupindex else None
     if preposition is not None:
         words.append(preposition)

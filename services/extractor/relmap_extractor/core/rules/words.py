@@ -32,9 +32,9 @@ DOUBTING = _words("""
     speculate expect likely possible possibility interested interest talk negotiate discuss propose proposal
     offer bid threaten fear doubt wonder allege allegation urge ask explore eye unlikely effort
 """)
-DENYING = _words(
-    "fail refuse decline deny reject avoid neglect unable cancel abandon scrap prevent bar cease"
-)
+DENYING = _words("""
+    fail refuse decline deny reject avoid neglect unable cancel abandon scrap prevent bar cease hesitate
+""")
 REALISING = _words("""
     manage begin start continue help come return use force happen proceed able first last only get move
     choose opt become keep finish complete dare pleased happy
@@ -48,24 +48,28 @@ DOUBTING_MODIFIERS = _words("""
 
 # Nouns that name a person by a post or a tie to someone else.
 ROLES = _words("""
-    accountant activist actor actress administrator adviser advisor agent aide ally alumnus ambassador
-    analyst anchor appointee archbishop architect assistant associate athlete attorney aunt author backer
-    banker bishop boss boyfriend broker brother candidate captain ceo cfo chair chairman chairperson
-    chairwoman challenger chancellor chief citizen coach cofounder colleague columnist commander commentator
-    commissioner confidant congressman congresswoman consultant contributor controller coo coordinator
-    correspondent councillor councilman counsel counselor cousin creator critic cto curator daughter dealer
-    dean defender delegate deputy designer dictator diplomat director donor driver economist editor emperor
-    employee engineer envoy executive expert father fellow fiance fiancee flanker forward founder friend
-    girlfriend goalkeeper gov gov. governor graduate granddaughter grandfather grandmother grandson head
-    heir hooker host husband inspector investigator investor journalist judge justice keeper king lawmaker
-    lawyer leader lecturer legislator lobbyist manager mayor member mentor midfielder minister mother mp
-    native negotiator nephew niece nominee officer official opponent owner partner pastor pilot pitcher
-    player pollster predecessor premier presenter president prince princess principal producer professor
-    prosecutor publisher quarterback queen regulator rep rep. reporter representative researcher resident
-    rival scholar scientist secretary sen sen. senator shareholder sheriff sibling singer sister skipper son
-    speaker specialist spokesman spokesperson spokeswoman spouse staffer star strategist striker student
-    successor superintendent supervisor supporter teacher teammate trader trainer treasurer trustee uncle
-    veteran vp whip widow widower wife winger writer
+    accountant activist actor actress actuary administrator admiral adviser advisor agent aide alderman ally
+    alumnus ambassador analyst anchor appointee archbishop architect archivist assistant associate athlete
+    attorney auditor aunt author backer banker bishop boss boyfriend broker brother bursar candidate captain
+    cardinal cashier ceo cfo chair chairman chairperson chairwoman challenger chancellor chaplain chef chemist
+    chief cio citizen clerk cmo coach cofounder colleague columnist commander commentator commissioner
+    comptroller conductor confidant congressman congresswoman consul consultant contributor controller
+    convener coo coordinator correspondent councillor councilman councilor councilwoman counsel counselor
+    cousin creator critic cto curator daughter dealer dean defender delegate deputy designer dictator diplomat
+    director donor driver economist editor emperor employee engineer envoy examiner executive expert father
+    fellow fiance fiancee financier flanker forward founder friend geologist girlfriend goalkeeper gov gov.
+    governor graduate granddaughter grandfather grandmother grandson head headmaster headteacher heir
+    historian hooker host husband inspector inventor investigator investor journalist judge justice keeper
+    king lawmaker lawyer leader lecturer legislator librarian liquidator lobbyist magistrate manager marshal
+    mayor member mentor midfielder minister mother mp native negotiator nephew niece nominee officer official
+    ombudsman opponent organiser organizer owner partner pastor patron physician physicist pilot pitcher
+    planner player pollster predecessor premier presenter president prince princess principal producer
+    professor proprietor prosecutor provost publisher quarterback queen rector registrar regulator rep rep.
+    reporter representative researcher resident rival scholar scientist secretary sen sen. senator shareholder
+    sheriff sibling singer sister skipper solicitor son speaker specialist spokesman spokesperson spokeswoman
+    spouse staffer star steward strategist striker student successor superintendent supervisor supporter
+    surgeon teacher teammate technician technologist trader trainer treasurer trustee uncle veteran vp warden
+    whip widow widower wife winger writer
 """)
 OFFICES = _words("""
     archbishop bishop chancellor congressman congresswoman emperor gov gov. governor king mayor minister

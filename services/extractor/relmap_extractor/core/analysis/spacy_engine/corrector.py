@@ -24,6 +24,8 @@ WEIGHTS = files(__package__) / "corrector.npz"
 LABELS = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW")
 MIN_CONFIDENCE = 0.6
 """The least chance that each of a name's words must have of being in a name."""
+MIN_SECONDED = 0.5
+"""The same for an organisation that spaCy finds too."""
 ONE_WORD_ODDS = np.array([0.4, 1, 1])
 """Of PER, ORG and LOC. People are introduced by full names, which later put their surnames right."""
 
@@ -67,10 +69,14 @@ def gather(
     return rows, np.hstack([encoded[rows], labels[rows]])
 
 
-def decode(rows: NDArray[np.intp], chances: Floats) -> Iterator[Entity]:
-    """The names that these tags draw."""
+def decode(rows: NDArray[np.intp], chances: Floats, entities: Iterable[Entity]) -> Iterator[Entity]:
+    """The names that these tags draw, given spaCy's own entities."""
     first, later = chances[:, 1::2], chances[:, 2::2]
     inside = chances[:, 0] < 1 - MIN_CONFIDENCE
+    for start, stop, label in entities:
+        span = slice(*rows.searchsorted([start, stop]))
+        if label == "ORG" and not inside[span].any() and chances[span, 0].max() < 1 - MIN_SECONDED:
+            inside[span] = True
     types = first + later
     joined = inside & np.roll(inside, 1) & (later.sum(1) > first.sum(1)) & (rows == np.roll(rows, 1) + 1)
     starts, lasts = np.flatnonzero(inside & ~joined), np.flatnonzero(inside & ~np.roll(joined, -1))

@@ -104,8 +104,10 @@ class FastEngine:
         """The entities of a section: the corrector's names, and spaCy's of other types."""
         sheet = self._recognised = self.read(text, section)
         rows, evidence, entities = self.evidence(sheet)
-        corrected = list(decode(rows, self.corrector(sheet.features, rows, evidence))) if len(rows) else []
-        return sheet.names(corrected + [entity for entity in entities if entity_type(entity[2]) not in NAMED])
+        others = [entity for entity in entities if entity_type(entity[2]) not in NAMED]
+        if not len(rows):
+            return sheet.names(others)
+        return sheet.names([*decode(rows, self.corrector(sheet.features, rows, evidence), entities), *others])
 
     def parse(
         self, text: str, section: Section, cuts: Sequence[int], select: Selection

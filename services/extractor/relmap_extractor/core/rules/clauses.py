@@ -1,0 +1,135 @@
+"""Mends clauses whose verb or subject the parser missed: headlines, inversions, run-on objects."""
+
+import re
+
+from relmap_extractor.core.rules.words import DENYING, DOUBTING, ROLES, SPEECH
+from relmap_extractor.core.sentences import Mention, Token
+
+FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
+TAIL = re.compile(r"(?:RP )?(?:(?:IN|TO) )?(?:DT )?")
+THIRD_PERSON = re.compile(r"[a-z]+[^isu]s")
+INVERTING = re.compile(r"(?:not only |never |(?:at|in|on|under) no \w+ )?(did|does|is|was|has|will)")
+# "left Acme to join Borg" gives a purpose, where "wants Acme to join Borg" gives Acme a verb.
+SELF_CONTAINED = frozenset(
+    {"leave", "quit", "exit", "flee", "join", "visit", "buy", "acquire", "sell", "sue"}
+)
+
+
+def plain_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
+    """In "Acme fires Lee" and "Acme eyes Borg", with no other verb, the word between is the verb."""
+    word = tokens[min(e1.last + 1, e2.first)]
+    if e1.first > 1 or not _stands_alone(tokens, e1, e2):
+        return
+    if any(
+        token.tag in FINITE or (token.pos, token.dep) == ("VERB", "ROOT") for token in tokens[e2.last + 1 :]
+    ):
+        return
+    following = tokens[e1.last + 2].text
+    # A headline's participle is passive ("Lee held in Peru"), but a headline has no full stop.
+    if word.tag == "VBN" and (e1.last + 2 == e2.first or (following != "by" and tokens[-1].text == ".")):
+        word.tag = "VBD"
+    elif (word.pos, word.dep) == ("VERB", "ROOT"):
+        return
+    elif word.tag == "NNS" and (word.lemma not in ROLES or following == "with"):
+        word.tag = "VBZ"
+    elif word.tag.startswith("NN") and THIRD_PERSON.fullmatch(word.lemma) and word.lemma[:-1] not in ROLES:
+        word.tag, word.lemma = "VBZ", word.text[:-1]
+    if word.tag in FINITE:
+        _rebuild(tokens, e1, e2)
+
+
+def inverted_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
+    """In "Did Acme sue Borg" and "Not only did Acme sue Borg", the word between is the verb."""
+    if not 0 < e1.first < 5 or not _stands_alone(tokens, e1, e2):
+        return
+    opening = INVERTING.fullmatch(" ".join(token.text.lower() for token in tokens[: e1.first]))
+    verb = e1.last + 1
+    if opening and opening[1] in ("did", "does", "will"):
+        tokens[verb].tag = "VB"
+    elif not opening or not tokens[verb].text.endswith(("ing", "ed")):
+        return
+    _rebuild(tokens, e1, e2)
+    auxiliary = tokens[e1.first - 1]
+    is_passive = opening[1] in ("is", "was") and not tokens[verb].text.endswith("ing")
+    auxiliary.head, auxiliary.dep = verb, "auxpass" if is_passive else "aux"
+    for token in tokens[: e1.first - 1]:
+        token.head, token.dep = verb, "advmod"
+
+
+def headline_future(tokens: list[Token], name: Mention) -> None:
+    """In "Acme to buy Borg", "to" stands for "will"."""
+    if name.first or name.last + 1 == len(tokens) or (to := tokens[name.last + 1]).tag != "TO":
+        return
+    if to.dep == "aux" and not any(token.tag in FINITE for token in tokens):
+        to.tag = "MD"
+        _make_root(tokens, to.head)
+        attach(tokens, name, to.head, "nsubj")
+
+
+def missed_subject(tokens: list[Token], name: Mention) -> None:
+    """A name taken for an object is the subject of a verb that follows it and has none.
+
+    As in: Lee denied Acme was in trouble; Acme hired Lee and Borg hired Kim.
+    """
+    last, verb = tokens[name.last], name.last + 1
+    if verb == len(tokens) or not tokens[verb].tag.startswith(("VB", "MD")):
+        return
+    above, word = tokens[last.head], tokens[verb]
+    if last.dep == "dobj" and above.lemma in SPEECH | DENYING | DOUBTING and word.tag in FINITE:
+        first, dep = last.head, "ccomp"
+    elif last.dep == "conj" and above.dep == "dobj" and tokens[name.first - 1].text == "and":
+        first, dep = above.head, "conj"
+    else:
+        return
+    deps = {token.dep for i, token in enumerate(tokens) if token.head == verb != i}
+    if deps & {"nsubj", "nsubjpass"} or word.dep in ("aux", "auxpass") or word.head > verb:
+        return
+    is_finite = dep == "ccomp" or ("dobj" in deps and word.tag in ("VBD", "VBN", "VBZ"))
+    if is_finite and word.head in (name.last, last.head, first):
+        word.head, word.dep, word.tag = first, dep, "VBD" if word.tag == "VBN" else word.tag
+        attach(tokens, name, verb, "nsubj")
+
+
+def purpose(tokens: list[Token], name: Mention) -> None:
+    """In "Lee left Acme to join Borg", Acme is what was left, and does not join."""
+    verb, to = name.first - 1, name.last + 1
+    if verb < 0 or to == len(tokens) or tokens[verb].lemma not in SELF_CONTAINED or tokens[to].tag != "TO":
+        return
+    second = tokens[tokens[to].head]
+    if second.dep in ("xcomp", "ccomp") and second.head == verb:
+        second.dep = "advcl"
+        attach(tokens, name, verb, "dobj")
+
+
+def attach(tokens: list[Token], name: Mention, head: int, dep: str) -> None:
+    """Hang a name on a token, by its last word."""
+    for token in tokens[name.first : name.last]:
+        token.head, token.dep = name.last, "compound"
+    tokens[name.last].head, tokens[name.last].dep = head, dep
+
+
+def _stands_alone(tokens: list[Token], e1: Mention, e2: Mention) -> bool:
+    """Whether one word in lower case, with at most a particle and a preposition, lies between two names."""
+    verb = e1.last + 1
+    if verb >= e2.first or not tokens[verb].text.islower():
+        return False
+    return TAIL.fullmatch("".join(f"{token.tag} " for token in tokens[verb + 1 : e2.first])) is not None
+
+
+def _rebuild(tokens: list[Token], e1: Mention, e2: Mention) -> None:
+    """Make the word after E1 the main verb, with E1 as its subject and E2 as its object."""
+    verb = e1.last + 1
+    _make_root(tokens, verb)
+    attach(tokens, e1, verb, "nsubj")
+    head, dep = verb, "dobj"
+    for i in range(verb + 1, e2.first):
+        if tokens[i].tag in ("IN", "TO"):
+            tokens[i].head, tokens[i].dep, head, dep = verb, "prep", i, "pobj"
+    attach(tokens, e2, head, dep)
+
+
+def _make_root(tokens: list[Token], verb: int) -> None:
+    for i, token in enumerate(tokens):
+        if token.head == i:
+            token.head, token.dep = verb, "dep"
+    tokens[verb].pos, tokens[verb].head, tokens[verb].dep = "VERB", verb, "ROOT"
