@@ -27,6 +27,7 @@ def examples(page, language):
     [
         ("README.md", "sh", ["ORG-ORG", "YouTube", '"added": 40', '"size"']),
         ("README.md", "python", ["sued", "1.0"]),
+        ("docs/methods.md", "python", ["better='second'"]),
         ("docs/api.md", "sh", ["bought by", '"recall": 1']),
         ("docs/api.md", "python", ["Google bought YouTube", "Microsoft acquired Skype"]),
     ],
