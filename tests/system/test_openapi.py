@@ -24,7 +24,7 @@ PARTITION = {"a": "x", "b": "x", "c": "y", "d": "z"}
 SCORED = {
     "/v1/evaluate": dict.fromkeys(["predicted", "reference"], PARTITION),
     "/v1/evaluate/compare": dict.fromkeys(["first", "second", "reference"], PARTITION),
-    "/v1/evaluate/binary": dict.fromkeys(["predicted", "reference"], [True, False]),
+    "/v1/evaluate/binary": {"predicted": [True, False], "reference": [True, True]},
 }
 
 pytestmark = pytest.mark.timeout(60 * EXAMPLES)

@@ -62,7 +62,7 @@ def list_documents(context: Ctx, paging: Paging, name: str) -> Page[DocumentSumm
     """A corpus's documents, the last submitted first."""
     table = tables.documents
     with context.database.read() as connection:
-        query = sa.select(table.c["id", "title", "date", "added_at"])
+        query = sa.select(table.c.id, table.c.title, table.c.date, table.c.added_at)
         query = query.where(tables.is_live(corpora.find(connection, name).key))
         return paging.by_key(
             connection, query, table.c.key, lambda row: DocumentSummary(**row._mapping), descending=True
