@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relmap_clusterer.core.entities import name_key, unify
+from relmap.names import name_key
+from relmap_clusterer.core.entities import unify
 from tests.clusterer.claims import entity
 
 

@@ -100,7 +100,9 @@ def test_groups_come_most_frequent_first(extractor, news):
 
 
 def test_lookups(extractor, news):
-    known = extractor.relations_between(news, PairQuery(pairs=[("tarnwick", "QUILLON"), ("Nobody", "Peru")]))
+    known = extractor.relations_between(
+        news, PairQuery(pairs=[("tarnwick", "QUILLON, Inc."), ("Nobody", "Peru")])
+    )
     assert [relation.document_id for relation in known] == ["a", "b"]
     assert extractor.relations_by_id(news, [known[1].id, "unknown"]) == known[1:]
 

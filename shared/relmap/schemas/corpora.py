@@ -122,7 +122,7 @@ class PairQuery(Request):
     """Known pairs of names, whose relations are wanted."""
 
     pairs: list[tuple[str, str]] = Field(min_length=1, max_length=5000)
-    """Each matches whole fullest names, in either order and any letter case."""
+    """Each matches whole fullest names, in either order and any letter case, with or without a legal form."""
     include_rejected: bool = False
     limit: int = Field(2000, ge=1, le=10_000)
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from relmap.names import name_key, stem
 from relmap.schemas.maps import Change, HideFact, HideType, MergeNames, MergeTypes, RenameType
-from relmap_clusterer.core.entities import Name, name_key, stem
+from relmap_clusterer.core.entities import Name
 from relmap_clusterer.core.lineage import LEAST_SHARE
 from relmap_clusterer.core.mentions import Flags, Mentions
 

@@ -1,12 +1,11 @@
 """Unify names across documents, where that is unambiguous."""
 
-import functools
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
+from relmap.names import name_key, stem
 from relmap.schemas.relations import Entity
 
 Name = tuple[str, str]
@@ -17,27 +16,10 @@ Choice = TypeVar("Choice")
 ENOUGH_USES = 10
 """So many uses of a short form tell what it stands for, whatever other names it could."""
 
-_SPELT_OUT = {"corporation": "corp", "incorporated": "inc", "company": "co", "limited": "ltd"}
-_LEGAL_FORM = re.compile(r"(?: (?:and )?(?:inc|corp|co|ltd|llc|lp|plc|ag|sa|nv|ab|spa|gmbh|pty))+$")
 _INITIALS = re.compile(r" (?:\w|[^\Waeiouy]{2})(?= \w\w)")
 _TRADE = re.compile(
     r"(?: (?:group|holdings?|industries|international|labs|laboratories|systems|technologies))+$"
 )
-
-
-@functools.lru_cache(maxsize=2**17)
-def name_key(name: str) -> str:
-    """The name without what varies freely: case, accents, punctuation, "the" and a possessive."""
-    text = unicodedata.normalize("NFKD", name.casefold()).replace("&", " and ")
-    words = re.findall(r"\w+[+#]*", re.sub(r"['’]s$|[.'’\u0300-\u036f]", "", text))
-    if len(words) > 1 and words[0] == "the":
-        del words[0]
-    return " ".join(words[:1] + [_SPELT_OUT.get(word, word) for word in words[1:]]) or name
-
-
-def stem(key: str) -> str:
-    """A company's key without its legal form."""
-    return _LEGAL_FORM.sub("", key)
 
 
 def unify(mentions: Iterable[Entity]) -> dict[Name, Name]:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from relmap.errors import NotFoundError
+from relmap.names import name_key
 from relmap.schemas.base import Page
 from relmap.schemas.maps import MapEntity
-from relmap_clusterer.core.entities import name_key
 from relmap_clusterer.core.fact_map import FactMap, Window, largest_first
 from relmap_clusterer.core.mentions import Flags
 

@@ -19,7 +19,7 @@ def search(
     text: str | None = None,
     new: bool = False,
 ) -> Types:
-    """The types, largest first; with `text`, those whose name or wordings hold it."""
+    """The types, largest first; with `text`, those whose name or wordings hold it, by how often."""
     mentions, sizes = fact_map.mentions, fact_map.type_sizes.copy()
     if type_pair:
         sizes *= mentions.types_of_pair.get(type_pair, False)
@@ -27,9 +27,9 @@ def search(
         sizes *= mentions.type_is_new
     if text := (text or "").strip().lower():
         worded = np.array([text in wording for wording in mentions.texts], bool)
-        found = np.array([text in name.lower() for name in fact_map.edited.type_names], bool)
-        found[fact_map.type[(worded[mentions.phrase] | worded[mentions.key]) & fact_map.visible]] = True
-        sizes *= found
+        named = np.array([text in name.lower() for name in fact_map.edited.type_names], bool)
+        matches = named[fact_map.type] | worded[mentions.phrase] | worded[mentions.key]
+        sizes = np.bincount(fact_map.type[matches & fact_map.visible], minlength=len(sizes)) * (sizes > 0)
     ranking = largest_first(sizes)
     items = [_summary(fact_map, number) for number in window.of(ranking)]
     return Types(items=items, total=len(ranking), next_cursor=window.next_cursor(len(ranking)))

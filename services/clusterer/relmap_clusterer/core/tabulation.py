@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from relmap.names import name_key
 from relmap.schemas.base import Item
 from relmap.schemas.relations import Entity, Predicate, Relation
-from relmap_clusterer.core.entities import name_key, unify
+from relmap_clusterer.core.entities import unify
 from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers, in_days
 from relmap_clusterer.core.naming import ADJACENT, MAX_WORDING, Partition
 from relmap_clusterer.core.posts import post_of

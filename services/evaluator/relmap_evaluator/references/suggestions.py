@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 
+from relmap.names import name_key, stem
 from relmap.schemas.references import Suggestion
 from relmap.schemas.relations import Relation
 
@@ -35,4 +36,4 @@ def varied(relations: Iterable[Relation]) -> list[Relation]:
 
 
 def _pair(relation: Relation) -> frozenset[str]:
-    return frozenset((relation.e1.name.casefold(), relation.e2.name.casefold()))
+    return frozenset(stem(name_key(entity.name)) for entity in (relation.e1, relation.e2))

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from relmap.names import name_key, stem
 from relmap.schemas.corpora import RelationQuery
 from relmap.schemas.relations import Relation
 
@@ -56,8 +57,8 @@ def of_query(query: RelationQuery) -> set[int]:
 
 
 def between(first: str, second: str) -> int:
-    """The term of two names, in either order."""
-    return term("between", "\t".join(sorted((_fold(first), _fold(second)))))
+    """The term of two names, in either order and with or without a legal form."""
+    return term("between", "\t".join(sorted(stem(name_key(name)) for name in (first, second))))
 
 
 def groups(relation: Relation) -> tuple[int, int]:
