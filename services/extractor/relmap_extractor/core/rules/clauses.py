@@ -9,6 +9,9 @@ FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 TAIL = re.compile(r"(?:RP )?(?:(?:IN|TO) )?(?:DT )?")
 THIRD_PERSON = re.compile(r"[a-z]+[^isu]s")
 INVERTING = re.compile(r"(?:not only |never |(?:at|in|on|under) no \w+ )?(did|does|is|was|has|will)")
+INTENDING = frozenset(
+    {"agree", "aim", "attempt", "decide", "hope", "plan", "refuse", "seek", "try", "vow", "want"}
+)
 # "left Acme to join Borg" gives a purpose, where "wants Acme to join Borg" gives Acme a verb.
 SELF_CONTAINED = frozenset(
     {"leave", "quit", "exit", "flee", "join", "visit", "buy", "acquire", "sell", "sue"}
@@ -28,7 +31,7 @@ def plain_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
     # A headline's participle is passive ("Lee held in Peru"), but a headline has no full stop.
     if word.tag == "VBN" and (e1.last + 2 == e2.first or (following != "by" and tokens[-1].text == ".")):
         word.tag = "VBD"
-    elif (word.pos, word.dep) == ("VERB", "ROOT"):
+    elif word.dep == "ROOT" and word.pos in ("VERB", "AUX"):
         return
     elif word.tag == "NNS" and (word.lemma not in ROLES or following == "with"):
         word.tag = "VBZ"
@@ -64,6 +67,34 @@ def headline_future(tokens: list[Token], name: Mention) -> None:
         to.tag = "MD"
         _make_root(tokens, to.head)
         attach(tokens, name, to.head, "nsubj")
+
+
+def intending(tokens: list[Token], name: Mention) -> None:
+    """In "Acme plans to buy Borg", with no other verb, "plans" is no noun."""
+    verb = name.last + 1
+    if name.first or verb + 1 >= len(tokens) or tokens[verb].lemma not in INTENDING:
+        return
+    to = tokens[verb + 1]
+    if (tokens[verb].tag, to.dep) == ("NNS", "aux") and not any(token.tag in FINITE for token in tokens):
+        tokens[verb].tag = "VBZ"
+        _make_root(tokens, verb)
+        attach(tokens, name, verb, "nsubj")
+        tokens[to.head].head, tokens[to.head].dep = verb, "xcomp"
+
+
+def bare_infinitive(tokens: list[Token], name: Mention) -> None:
+    """In "did not fine Acme" and "agreed to chair Acme", the word before the name is a verb."""
+    verb = name.first - 1
+    if verb < 3 or tokens[verb].pos not in ("NOUN", "ADJ") or not tokens[verb].text.islower():
+        return
+    first, second = tokens[verb - 2], tokens[verb - 1]
+    if first.pos == "VERB" and first.lemma in INTENDING and second.text == "to":
+        second.tag, second.head, second.dep = "TO", verb, "aux"
+        tokens[verb].head, tokens[verb].dep = verb - 2, "xcomp"
+    elif not any(token.dep == "aux" and token.head == verb for token in (first, second)):
+        return
+    tokens[verb].tag, tokens[verb].pos = "VB", "VERB"
+    attach(tokens, name, verb, "dobj")
 
 
 def missed_subject(tokens: list[Token], name: Mention) -> None:

@@ -181,7 +181,8 @@ def _granted(tree: Tree, below: int, above: int) -> Modality:
     if lemma in ANNOUNCING:
         return "actual" if lemma == "announce" and not _is_infinitive(tree, below) else "announced"
     if _is_infinitive(tree, below) and token.dep != "advcl":
-        return "announced" if lemma == "be" else "possible"
+        is_inverted = above == 0 and tree.word(above) == "were"  # "Were Acme to buy"
+        return "announced" if lemma == "be" and not is_inverted else "possible"
     return "actual"
 
 

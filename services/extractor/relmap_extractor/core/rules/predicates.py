@@ -52,15 +52,23 @@ def verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
     words = {None if is_light and tokens[verb].lemma == "be" else verb, particle, *lead, noun, preposition}
     if noun is not None and tokens[noun].lemma in ROLES:
         words.update(ranks_before(tree, noun))
-    first = tokens[below[0]] if below else tokens[verb]
+    is_by = bool(below) and (tokens[below[0]].lemma == "by" or _is_stray_agent(tree, preposition))
     return Link(
         noun if is_light and noun is not None else verb,
         sorted(i for i in words if i is not None),
         verb,
         preposition,
         passive=passive and not is_light,
-        inverse=bool(below) and (first.dep == "nsubj" or (passive and first.lemma == "by")),
+        inverse=bool(below) and (tokens[below[0]].dep == "nsubj" or (passive and is_by)),
     )
+
+
+def _is_stray_agent(tree: Tree, preposition: int | None) -> bool:
+    """Whether "by" hangs on a sum, as in "was bought for $2bn by Acme", and so belongs to the verb."""
+    if preposition is None or tree.word(preposition) != "by":
+        return False
+    head = tree.tokens[tree.tokens[preposition].head]
+    return head.lemma in AMOUNTS or head.pos == "NUM" or head.text[0].isdigit()
 
 
 def ranks_before(tree: Tree, title: int) -> range:

@@ -16,8 +16,10 @@ def repair(sentence: ParsedSentence) -> None:
         clauses.inverted_clause(tokens, *mentions[:2])
         clauses.plain_clause(tokens, *mentions[:2])
         clauses.headline_future(tokens, mentions[0])
+        clauses.intending(tokens, mentions[0])
         _subject(tokens, mentions[0])
     for mention in mentions:
+        clauses.bare_infinitive(tokens, mention)
         clauses.missed_subject(tokens, mention)
         clauses.purpose(tokens, mention)
         _appointee(tokens, mention)

@@ -17,7 +17,7 @@ from relmap_extractor.core.sentences import Token
 
 LONGEST_RUN = 100  # the tokenizer takes quadratic time over a run without spaces
 # spaCy's models make a muddle of "co", "-", "founded", so they are shown the stem alone.
-_PREFIX = re.compile(r"(?<![\w-])(?:[Cc]o-(?!op|ord)|re-)(?=[a-z]{3})")
+_PREFIX = re.compile(r"(?<![\w-])(?:[Cc]o-(?!op|ord)|[Cc]o(?=found)|re-)(?=[a-z]{3})")
 _WRAPPED_HYPHEN = re.compile(r"(?<=[^\W\d]-)\r?\n\s*(?=[^\W\d])")
 
 
