@@ -74,7 +74,7 @@ def test_an_interruption_leaves_no_process_and_no_file(tmp_path):
     (tmp_path / "news.jsonl").write_text(lines(*[f"{SENTENCE} " * 200] * 500))
     command = [*RELMAP, "extract", "news.jsonl", "-o", "out.jsonl", "--workers", "2"]
     with psutil.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
-        eventually(lambda: any(path.stat().st_size for path in tmp_path.glob(".out*")))
+        eventually(lambda: any(path.stat().st_size for path in tmp_path.glob(".relmap-*")))
         children = process.children()
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate()
