@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.report import RELMAP, timed
+from benchmarks.report import RELMAP, Cost, timed
 
 CACHE = Path(".benchmarks")
 
@@ -16,7 +16,15 @@ def news(data: Path, *sources: str) -> list[Path]:
 
 def candidates(data: Path, *sources: str) -> Path:
     """A file of every candidate in the news, rejected ones included."""
-    path = CACHE / f"{'-'.join(sources) or 'news'}.jsonl"
-    if not path.exists():
-        timed(*RELMAP, "extract", *news(data, *sources), "--include-rejected", "-o", path)
-    return path
+    if not _file(sources).exists():
+        extract(data, *sources)
+    return _file(sources)
+
+
+def extract(data: Path, *sources: str) -> Cost:
+    """Make that file afresh."""
+    return timed(*RELMAP, "extract", *news(data, *sources), "--include-rejected", "-o", _file(sources))
+
+
+def _file(sources: tuple[str, ...]) -> Path:
+    return CACHE / f"{'-'.join(sources) or 'news'}.jsonl"
