@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import json
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
@@ -42,9 +42,9 @@ def reference(data: Path) -> Iterator[Figure]:
         yield from _scores(name, ours, theirs, part)
 
     variants = {f"Threshold {value}": _cluster(relations, threshold=value) for value in (0.1, 0.2, 0.5, 0.9)}
-    with patch.object(lexicon, "meaning_of", lambda _: lexicon.Meaning()):
-        variants["No paraphrase list"] = _cluster(relations)
-        variants["No paraphrase list, threshold 0.15"] = _cluster(relations, threshold=0.15)
+    for name, halves in (("No", ()), ("One half of the", (0,)), ("The other half of the", (1,))):
+        with patch.object(lexicon, "meaning_of", _listing(halves)):
+            variants[f"{name} paraphrase list"] = _cluster(relations)
     with patch.object(semantic, "senses_of", lambda relations: [_key_alone(each) for each in relations]):
         variants["Keys not split into senses"] = _cluster(relations)
     for name, labels in variants.items():
@@ -97,6 +97,18 @@ def _cluster(
     relations: Sequence[Relation], method: Method = "semantic", threshold: float | None = None
 ) -> Labels:
     return pipeline.cluster(relations, ClusteringOptions(method=method, threshold=threshold)).assignments
+
+
+def _listing(halves: tuple[int, ...]) -> Callable[[Sense], lexicon.Meaning]:
+    """`meaning_of`, if the list held only the meanings that hash into these halves."""
+    whole = lexicon.meaning_of
+
+    def meaning_of(sense: Sense) -> lexicon.Meaning:
+        meaning = whole(sense)
+        half = hashlib.sha256(meaning.name.removeprefix(lexicon.UNDONE).encode()).digest()[0] % 2
+        return meaning if half in halves else lexicon.Meaning()
+
+    return meaning_of
 
 
 def _key_alone(relation: Relation) -> Sense:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from relmap.errors import TooLargeError
 from relmap.schemas.clusterings import ClusteringOptions
 from relmap.settings import Settings
-from relmap_clusterer.core import pipeline, semantic, senses
+from relmap_clusterer.core import cluster, pipeline, semantic, senses
 from tests.clusterer.sayings import say
 
 BUYING = ["buy", "acquire", "purchase"]
@@ -73,6 +73,10 @@ def test_a_complement_or_a_modifier_can_carry_the_meaning():
         ("hire", "sack"),
         ("lend to", "borrow from"),
         ("obey", "disobey"),
+        ("anger", "calm"),
+        ("heal", "injure"),
+        ("upregulate", "downregulate"),
+        ("methylate", "demethylate"),
         ("switch to", "switch from"),
         ("argue for", "argue against"),
         ("bought stake in=buy", "sold stake in=sell"),
@@ -84,6 +88,28 @@ def test_a_complement_or_a_modifier_can_carry_the_meaning():
 )
 def test_opposites_and_passives_stay_apart_at_any_threshold(pair, threshold):
     assert len(groups([say(text) for text in pair], threshold=threshold)) == 2
+
+
+def test_a_stray_opposite_leaves_and_holds_no_clusters_apart():
+    common = [say(text, id=f"{text} {n}") for text in ["drift to", "float"] for n in range(20)]
+    found = groups([*common, say("float from")])
+    assert found == {frozenset(relation.id for relation in common), frozenset(["float from"])}
+
+
+def test_rare_opposites_do_not_meet_in_a_frequent_cluster(monkeypatch):
+    monkeypatch.setattr(semantic, "LINKED", 1)
+    assert len(groups([say(text) for text in ["drift", "drift from", "drift to"]])) == 2
+
+
+@pytest.mark.parametrize("pair", [("vaccinate", "immunize"), ("slander", "defame"), ("bewitch", "enchant")])
+def test_synonyms_of_other_fields_meet(pair):
+    assert len(groups([say(text, "PER-PER") for text in pair])) == 1
+
+
+def test_a_notebook_may_pass_dicts_and_options():
+    relations = [say("buy"), say("acquire").model_dump()]
+    assert len(cluster(iter(relations)).clusters) == 1
+    assert len(cluster(relations, method="paper").clusters) == 2
 
 
 def test_a_negation_has_a_cluster_and_a_name_of_its_own():
@@ -158,5 +184,5 @@ def test_the_graph_joins_similar_senses_of_one_voice():
     assert edges == set(map(frozenset, itertools.combinations(BUYING, 2)))
     assert np.all((graph.weights >= pipeline.THRESHOLDS["semantic"]) & (graph.weights <= 1))
     assert pipeline.similarity_graph([]).nodes == []
-    with pytest.raises(TooLargeError, match="RELMAP_MAX_GRAPH_BYTES"):
+    with pytest.raises(TooLargeError, match=r"about 3 edges(?s:.*)RELMAP_MAX_GRAPH_BYTES"):
         pipeline.similarity_graph(relations, settings=Settings(max_graph_bytes=30))

@@ -1,7 +1,7 @@
 """A vector for each sense, which depends on that sense alone and not on the rest of the corpus.
 
 The encoder reads the sense in a made-up sentence with stock names ("IBM buy stake in Sony"). What any
-predicate between those names has in common is then taken off.
+predicate between those names has in common is then taken off. Its words' vectors from WordNet are appended.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 
 from relmap.progress import Progress
 from relmap.settings import Settings
-from relmap_clusterer.core import vector_cache
+from relmap_clusterer.core import vector_cache, word_vectors
 from relmap_clusterer.core.encoder import Marked, Vectors
 from relmap_clusterer.core.senses import Sense
 
@@ -34,7 +34,14 @@ GRID = 2048
 
 
 def embed(senses: Sequence[Sense], settings: Settings, progress: Progress) -> Vectors:
-    """Unit vectors."""
+    """Unit vectors, half the encoder's and half WordNet's."""
+    vectors = np.hstack([_read(senses, settings, progress), _scaled(word_vectors.look_up(senses), 1)])
+    np.rint(_scaled(vectors, GRID), out=vectors)
+    vectors /= GRID
+    return vectors
+
+
+def _read(senses: Sequence[Sense], settings: Settings, progress: Progress) -> Vectors:
     frames = [_frame(sense) for sense in senses]
     backgrounds = {frame: _background(*frame) for frame in set(frames)}
     sentences = [_sentence(sense) for sense in senses]
@@ -49,9 +56,7 @@ def embed(senses: Sequence[Sense], settings: Settings, progress: Progress) -> Ve
     for frame, background in backgrounds.items():
         centre = encoded[[row[text] for text in background]].mean(axis=0)
         vectors[[each == frame for each in frames]] -= centre
-    np.rint(_scaled(vectors, GRID), out=vectors)
-    vectors /= GRID
-    return vectors
+    return _scaled(vectors, 1)
 
 
 def _frame(sense: Sense) -> tuple[str, str, bool]:

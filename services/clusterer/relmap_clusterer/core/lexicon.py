@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 ANY = "*"
 UNDONE = "end "
+_TURNS = [("", "un"), ("", "dis"), ("", "de"), ("up", "down"), ("over", "under"), ("hyper", "hypo")]
+_PREFIXES = [*_TURNS, *(turn[::-1] for turn in _TURNS)]
 _LINE = re.compile(r"(?P<name>[^:\[]+?)(?: \[(?P<subject>\S+)>(?P<object>\S+)\])?: (?P<wordings>.+)")
 
 
@@ -53,7 +55,9 @@ def opposite_meanings(name: str) -> set[str]:
 
 
 def opposite_words(word: str) -> set[str]:
-    return _opposites("opposites.txt").get(word, set())
+    """WordNet's antonyms, and whatever a prefix would turn round, be that a word or not."""
+    turned = {new + word.removeprefix(old) for old, new in _PREFIXES if word.startswith(old)}
+    return turned | _opposites("opposites.txt").get(word, set())
 
 
 def lemmas(word: str) -> Iterator[str]:

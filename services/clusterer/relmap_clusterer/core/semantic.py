@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from relmap.errors import TooLargeError
 from relmap.formats.graphs import GraphArrays
 from relmap.progress import Progress, silent
 from relmap.schemas.relations import Relation
@@ -13,6 +12,7 @@ from relmap.settings import Settings
 from relmap_clusterer.core.embedding import embed
 from relmap_clusterer.core.encoder import Vectors
 from relmap_clusterer.core.families import family_of
+from relmap_clusterer.core.limits import refuse_past
 from relmap_clusterer.core.linkage import average_linkage
 from relmap_clusterer.core.senses import Sense, senses_of, voice_of
 from relmap_clusterer.core.similarity import Rows, Similarity
@@ -32,7 +32,7 @@ def labels(
     counts = Counter(senses)
     heads: dict[Sense, Sense] = {}
     for block, similarity in _blocks(counts, settings, progress):
-        weights = np.sqrt([counts[sense] for sense in block], dtype=np.float32)
+        weights = np.array([counts[sense] for sense in block], np.float32)
         for sense, head in zip(block, _merge(similarity, weights, threshold), strict=True):
             heads[sense] = block[head]
         progress("merging", len(heads), len(counts))
@@ -54,22 +54,31 @@ def graph(relations: Sequence[Relation], threshold: float, settings: Settings) -
         members[sense][voice_of(relation)].append(relation.id)
     counts = Counter({sense: sum(map(len, voices.values())) for sense, voices in members.items()})
     nodes: list[list[str]] = []
-    edges, size = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))], 0
+    parts = []
     for block, similarity in _blocks(counts, settings, silent):
         for voice in dict.fromkeys(voice for sense in block for voice in members[sense]):
             rows = np.flatnonzero([voice in members[sense] for sense in block])
-            for start in range(0, len(rows), ROWS_A_BLOCK):
-                weights = similarity.between(rows[start : start + ROWS_A_BLOCK], rows[start:])
-                found = np.nonzero(np.triu(weights >= threshold, 1))
-                sources, targets = np.array(found, np.int32) + (len(nodes) + start)
-                edges.append((sources, targets, weights[found]))
-                if (size := size + len(sources) * BYTES_AN_EDGE) > settings.max_graph_bytes:
-                    raise TooLargeError(
-                        f"The similarity graph exceeds the limit of {settings.max_graph_bytes:,} bytes.",
-                        "Raise the threshold, or RELMAP_MAX_GRAPH_BYTES.",
-                    )
+            parts.append((similarity, rows, len(nodes)))
             nodes.extend(members[block[row]][voice] for row in rows)
+    estimate = sum(_estimate_edges(similarity, rows, threshold) for similarity, rows, _ in parts)
+    refuse_past(settings.max_graph_bytes, estimate * BYTES_AN_EDGE, "The similarity graph", estimate)
+
+    edges = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))]
+    for similarity, rows, first_node in parts:
+        for start in range(0, len(rows), ROWS_A_BLOCK):
+            weights = similarity.between(rows[start : start + ROWS_A_BLOCK], rows[start:])
+            found = np.nonzero(np.triu(weights >= threshold, 1))
+            sources, targets = np.array(found, np.int32) + (first_node + start)
+            edges.append((sources, targets, weights[found]))
     return GraphArrays(nodes, *(np.concatenate(column) for column in zip(*edges, strict=True)))
+
+
+def _estimate_edges(similarity: Similarity, rows: Rows, threshold: float) -> int:
+    """From the neighbours of an even sample of the rows."""
+    sample = np.arange(0, len(rows), 1 + len(rows) // ROWS_A_BLOCK)
+    linked = similarity.between(rows[sample], rows) >= threshold
+    linked[np.arange(len(sample)), sample] = False
+    return round(np.count_nonzero(linked) / len(sample) * len(rows) / 2)
 
 
 def _blocks(
@@ -89,21 +98,28 @@ def _blocks(
 
 
 def _merge(similarity: Similarity, weights: Vectors, threshold: float) -> Rows:
-    """Label each sense by the most frequent one of its cluster."""
-    heads, left = np.arange(len(weights)), np.arange(len(weights))
+    """Label each sense by one that stands for its cluster."""
+    heads, waiting = np.arange(len(weights)), np.arange(len(weights))
     for _ in range(ROUNDS):
-        linked, left = left[:LINKED], left[LINKED:]
-        matrix = similarity.between(linked, linked)
-        heads[linked] = linked[average_linkage(matrix, weights[linked], threshold, similarity.listed[linked])]
-        columns = linked[np.argsort(heads[linked], kind="stable")]
-        clusters, starts = np.unique(heads[columns], return_index=True)
-        totals = np.add.reduceat(weights[columns], starts)
-        for start in range(0, len(left), ROWS_A_BLOCK):
-            rows = left[start : start + ROWS_A_BLOCK]
-            sums = np.add.reduceat(similarity.between(rows, columns) * weights[columns], starts, axis=1)
-            means = sums / totals
-            heads[rows] = np.where(means.max(axis=1) >= threshold, clusters[means.argmax(axis=1)], rows)
-        left = left[heads[left] == left]
-        if not len(left):
+        clusters = _clusters(similarity, waiting, weights, threshold)
+        placed = (clusters >= 0) & ~similarity.intruding(waiting, clusters)
+        _, firsts, numbers = np.unique(clusters[placed], return_index=True, return_inverse=True)
+        heads[waiting[placed]] = waiting[placed][firsts[numbers]]
+        if not len(waiting := waiting[~placed]):
             break
     return heads
+
+
+def _clusters(similarity: Similarity, rows: Rows, weights: Vectors, threshold: float) -> Rows:
+    """Link the first rows. Each of the others joins the nearest of those clusters, or gets -1."""
+    linked = rows[:LINKED]
+    matrix = similarity.between(linked, linked)
+    found = [average_linkage(matrix, weights[linked], threshold, similarity.listed[linked])]
+    order = np.argsort(found[0], kind="stable")
+    columns, (clusters, starts) = linked[order], np.unique(found[0][order], return_index=True)
+    totals = np.add.reduceat(weights[columns], starts)
+    for start in range(LINKED, len(rows), ROWS_A_BLOCK):
+        matrix = similarity.between(rows[start : start + ROWS_A_BLOCK], columns)
+        means = np.add.reduceat(matrix * weights[columns], starts, axis=1) / totals
+        found.append(np.where(means.max(axis=1) >= threshold, clusters[means.argmax(axis=1)], -1))
+    return np.concatenate(found)
