@@ -74,7 +74,9 @@ def serving(ports: Mapping[str, int], host: str, settings: Settings) -> Iterator
             server = uvicorn.Server(config)
             servers[server] = threading.Thread(target=server.run, args=([listener.dup()],), daemon=True)
             servers[server].start()
-        while not all(server.started or not thread.is_alive() for server, thread in servers.items()):
+        while not all(server.started for server in servers):
+            if not all(thread.is_alive() for thread in servers.values()):
+                raise UnavailableError("A service failed to start.", "The log above says why.")
             time.sleep(0.005)
         yield settings
 
