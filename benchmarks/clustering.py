@@ -15,8 +15,10 @@ from relmap.formats.relations import read_relations
 from relmap.schemas.clusterings import ClusteringOptions, Method
 from relmap.schemas.relations import Relation
 from relmap.settings import Settings
-from relmap_clusterer.core import encoder, lexicon, pipeline, semantic
-from relmap_clusterer.core.senses import Sense, sense_of
+from relmap_clusterer.core import pipeline
+from relmap_clusterer.core.semantic import encoder, lexicon
+from relmap_clusterer.core.semantic import method as semantic
+from relmap_clusterer.core.semantic.senses import Sense, sense_of
 from relmap_evaluator.core.scoring import evaluate
 
 PAPER = "the paper's method"

@@ -4,7 +4,7 @@ A word starts as the encoder's reading of its definitions, and of those of the s
 is then trained to bring synonyms, derivations ("acquire", "acquirer") and hypernyms together, and to part
 antonyms.
 
-python -m training.word_vectors /usr/share/wordnet services/clusterer/relmap_clusterer/core/words
+python -m training.word_vectors /usr/share/wordnet services/clusterer/relmap_clusterer/core/semantic/words
 """
 
 import json
@@ -19,7 +19,7 @@ from sklearn.preprocessing import normalize
 from torch.nn import functional
 
 from relmap.settings import Settings
-from relmap_clusterer.core import encoder
+from relmap_clusterer.core.semantic import encoder
 from training.wordnet_tables import Synset, rows, synsets
 
 FILES = {"v": "verb", "n": "noun"}

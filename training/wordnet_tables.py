@@ -1,6 +1,6 @@
 """Derive the clusterer's tables of opposites and irregular forms from WordNet 3.0.
 
-python -m training.wordnet_tables /usr/share/wordnet services/clusterer/relmap_clusterer/core/words
+python -m training.wordnet_tables /usr/share/wordnet services/clusterer/relmap_clusterer/core/semantic/words
 """
 
 import sys

@@ -5,10 +5,10 @@ import re
 
 from relmap.schemas.maps import FactQuery
 from relmap.schemas.relations import Entity, Predicate, Relation, Sentence
-from relmap_clusterer.core import facts
-from relmap_clusterer.core.fact_map import FactMap, Window
+from relmap_clusterer.core.maps import facts
+from relmap_clusterer.core.maps.fact_map import FactMap, Window
+from relmap_clusterer.core.maps.tabulation import tabulate
 from relmap_clusterer.core.naming import describe
-from relmap_clusterer.core.tabulation import tabulate
 
 KEYS = {
     "bought": "buy",

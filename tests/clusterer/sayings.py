@@ -1,7 +1,7 @@
 """Relations as the extractor writes them, from a short notation."""
 
 from relmap.schemas.relations import Entity, Predicate, Relation, Sentence
-from relmap_clusterer.core.senses import PREPOSITIONS
+from relmap_clusterer.core.semantic.senses import PREPOSITIONS
 
 NAMES = {"PER": ("Ilsa Morvane", "Oren Dask"), "ORG": ("Quillon", "Tarnwick"), "LOC": ("Norway", "Chile")}
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relmap_clusterer.core import apss
+from relmap_clusterer.core.paper import apss
 
 
 def found(sets, threshold):

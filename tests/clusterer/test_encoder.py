@@ -4,8 +4,9 @@ import pytest
 from relmap.errors import InputError
 from relmap.progress import silent
 from relmap.settings import Settings
-from relmap_clusterer.core import encoder, pipeline, vector_cache
-from relmap_clusterer.core.encoder import Marked
+from relmap_clusterer.core import pipeline
+from relmap_clusterer.core.semantic import encoder, vector_cache
+from relmap_clusterer.core.semantic.encoder import Marked
 from tests.clusterer.sayings import say
 from tests.programs import free_port
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relmap.names import name_key
-from relmap_clusterer.core.entities import unify
+from relmap_clusterer.core.maps.entities import unify
 from tests.clusterer.claims import entity
 
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from relmap.errors import InputError, NotFoundError
 from relmap.schemas.maps import FactQuery
-from relmap_clusterer.core import exports, facts, lookup, relation_types
-from relmap_clusterer.core.fact_map import FactMap, Window
-from relmap_clusterer.core.mentions import Mentions
-from relmap_clusterer.core.network import network
+from relmap_clusterer.core.maps import exports, facts, lookup, relation_types
+from relmap_clusterer.core.maps.fact_map import FactMap, Window
+from relmap_clusterer.core.maps.mentions import Mentions
+from relmap_clusterer.core.maps.network import network
 from tests.clusterer.claims import answers, claim, make_map, pairs, partition
 
 RELATIONS = [

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relmap.schemas.clusterings import ClusteringOptions
-from relmap_clusterer.core import families, lexicon, pipeline
+from relmap_clusterer.core import families, pipeline
 from relmap_clusterer.core.naming import describe
+from relmap_clusterer.core.semantic import lexicon
 from tests.clusterer.sayings import say
 
 RELATIONS = [

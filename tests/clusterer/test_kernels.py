@@ -7,12 +7,12 @@ import threading
 import numpy as np
 import pytest
 
-from relmap_clusterer.core import paper
-from relmap_clusterer.core.kernels import kernel
+from relmap_clusterer.core.paper import method as paper
+from relmap_clusterer.core.paper.kernels import kernel
 from tests.clusterer.bags import zipf_relations
 
 COUNT_COMPILATIONS = """
-from relmap_clusterer.core.kernels import kernel
+from relmap_clusterer.core.paper.kernels import kernel
 
 @kernel
 def double(x):
@@ -41,7 +41,7 @@ def test_machine_code_is_kept_wherever_it_can_be(tmp_path, blocked, later_compil
 def test_a_later_run_compiles_nothing():
     script = """
 from numba.core import event
-from relmap_clusterer.core import paper
+from relmap_clusterer.core.paper import method as paper
 from tests.clusterer.bags import zipf_relations
 with event.install_recorder("numba:compile") as compilations:
     paper.labels(zipf_relations(300), 0.5, 3, 2**30)

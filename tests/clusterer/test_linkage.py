@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from relmap_clusterer.core.linkage import average_linkage
+from relmap_clusterer.core.semantic.linkage import average_linkage
 
 SEEDS, SIZES, THRESHOLDS = st.integers(0, 10**6), st.integers(2, 25), st.floats(0.05, 0.95)
 

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.metrics import adjusted_rand_score
 
 from relmap.progress import silent
-from relmap_clusterer.core import apss, mcl
+from relmap_clusterer.core.paper import apss, mcl
 from tests.programs import require
 
 UNPRUNED = mcl.Pruning(keep=10**9, floor=0, minor=0)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from relmap.errors import TooLargeError
 from relmap.schemas.clusterings import ClusteringOptions
-from relmap_clusterer.core import paper, pipeline
+from relmap_clusterer.core import pipeline
+from relmap_clusterer.core.paper import method as paper
 from tests.clusterer.bags import relation, relations, zipf_relations
 
 ROOM = 2**30

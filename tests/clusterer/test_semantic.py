@@ -5,10 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from relmap.errors import TooLargeError
+from relmap.errors import InputError, TooLargeError
 from relmap.schemas.clusterings import ClusteringOptions
 from relmap.settings import Settings
-from relmap_clusterer.core import cluster, pipeline, semantic, senses
+from relmap_clusterer.core import cluster, pipeline
+from relmap_clusterer.core.semantic import method as semantic
+from relmap_clusterer.core.semantic import senses
+from relmap_extractor.core import extract
 from tests.clusterer.sayings import say
 
 BUYING = ["buy", "acquire", "purchase"]
@@ -186,3 +189,9 @@ def test_the_graph_joins_similar_senses_of_one_voice():
     assert pipeline.similarity_graph([]).nodes == []
     with pytest.raises(TooLargeError, match=r"about 3 edges(?s:.*)RELMAP_MAX_GRAPH_BYTES"):
         pipeline.similarity_graph(relations, settings=Settings(max_graph_bytes=30))
+
+
+def test_a_repeated_id_is_refused():
+    (relation,) = extract(["Google bought YouTube."])
+    with pytest.raises(InputError, match="repeated"):
+        cluster([relation, relation])

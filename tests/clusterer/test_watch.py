@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from relmap.errors import InputError, NotFoundError
 from relmap.schemas.maps import HideFact, HideType, MergeNames, MergeTypes, RenameType
-from relmap_clusterer.core import relation_types
-from relmap_clusterer.core.changes import make_rule
-from relmap_clusterer.core.fact_map import FactMap, Window
-from relmap_clusterer.core.lineage import inherit
+from relmap_clusterer.core.maps import relation_types
+from relmap_clusterer.core.maps.changes import make_rule
+from relmap_clusterer.core.maps.fact_map import FactMap, Window
+from relmap_clusterer.core.maps.lineage import inherit
+from relmap_clusterer.core.maps.tabulation import tabulate
 from relmap_clusterer.core.naming import describe
-from relmap_clusterer.core.tabulation import tabulate
 from tests.clusterer.claims import answers, claim, make_map, pairs, partition
 
 FIRST = [

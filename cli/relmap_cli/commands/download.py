@@ -31,7 +31,7 @@ def fetch(model: Model) -> str:
 
         return f"spaCy's model is in {locate(Settings())}"
     if model == Model.encoder:
-        from relmap_clusterer.core import encoder
+        from relmap_clusterer.core.semantic import encoder
 
         return f"The encoder is in {encoder.download(Settings())[1].parent}"
     from relmap_extractor.core.analysis import stanza_analyzer

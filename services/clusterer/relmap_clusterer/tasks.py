@@ -15,8 +15,9 @@ from relmap.service.context import Service
 from relmap.service.database import lock, now
 from relmap.service.jobs import JobKind
 from relmap.service.tasks import Task
-from relmap_clusterer.core import lineage, pipeline
-from relmap_clusterer.core.tabulation import tabulate
+from relmap_clusterer.core import pipeline
+from relmap_clusterer.core.maps import lineage
+from relmap_clusterer.core.maps.tabulation import tabulate
 from relmap_clusterer.store import clusterings
 
 

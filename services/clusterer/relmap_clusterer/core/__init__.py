@@ -1,7 +1,10 @@
 """Clustering as plain functions on plain data."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
+
+from relmap.errors import InputError
 
 if TYPE_CHECKING:
     from relmap.schemas.relations import Relation
@@ -17,4 +20,8 @@ def cluster(relations: Iterable["Relation | Mapping[str, object]"], **options: o
     from relmap_clusterer.core import pipeline
 
     chosen = ClusteringOptions.model_validate(options)
-    return pipeline.cluster([Relation.model_validate(relation) for relation in relations], chosen)
+    records = [Relation.model_validate(relation) for relation in relations]
+    for id_, count in Counter(record.id for record in records).most_common(1):
+        if count > 1:
+            raise InputError(f"The id {id_!r} is repeated.", "Give each relation its own.", "relations")
+    return pipeline.cluster(records, chosen)

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from relmap_clusterer.core import lexicon
-from relmap_clusterer.core.senses import NEGATIONS, PREPOSITIONS, Sense
+from relmap_clusterer.core.semantic import lexicon
+from relmap_clusterer.core.semantic.senses import NEGATIONS, PREPOSITIONS, Sense
 
 FILLERS = frozenset("a an the is are was were be been being has have had will does did".split())  # noqa: SIM905
 MAX_WORDS = 6

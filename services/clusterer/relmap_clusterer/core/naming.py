@@ -9,7 +9,7 @@ from typing import NamedTuple
 from relmap.schemas.clusterings import Cluster, Wording
 from relmap.schemas.relations import Relation
 from relmap_clusterer.core.families import family_of
-from relmap_clusterer.core.senses import sense_of
+from relmap_clusterer.core.semantic.senses import sense_of
 
 WORDINGS = 10
 EXAMPLES = 5

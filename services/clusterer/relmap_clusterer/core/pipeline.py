@@ -30,12 +30,12 @@ def cluster(
     if not relations:
         return Partition([], {})
     if options.method == "paper":
-        from relmap_clusterer.core import paper
+        from relmap_clusterer.core.paper import method as paper
 
         labels = paper.labels(relations, threshold, options.inflation, settings.max_graph_bytes, progress)
         return describe(relations, labels)
 
-    from relmap_clusterer.core import semantic
+    from relmap_clusterer.core.semantic import method as semantic
 
     return describe(relations, *semantic.labels(relations, threshold, settings, progress))
 
@@ -47,11 +47,11 @@ def similarity_graph(
     options, settings = options or ClusteringOptions(), settings or Settings()
     relations, threshold = _admitted(relations, options), _threshold(options)
     if options.method == "paper":
-        from relmap_clusterer.core import paper
+        from relmap_clusterer.core.paper import method as paper
 
         return paper.graph(relations, threshold, settings.max_graph_bytes)
 
-    from relmap_clusterer.core import semantic
+    from relmap_clusterer.core.semantic import method as semantic
 
     return semantic.graph(relations, threshold, settings)
 

@@ -20,8 +20,8 @@ from relmap.schemas.maps import (
 )
 from relmap.service.paging import Paging
 from relmap.service.routing import Ctx, make_router
-from relmap_clusterer.core import exports, facts, lookup, network, relation_types
-from relmap_clusterer.core.fact_map import FactMap, Window
+from relmap_clusterer.core.maps import exports, facts, lookup, network, relation_types
+from relmap_clusterer.core.maps.fact_map import FactMap, Window
 from relmap_clusterer.routes.clusterings import Stored
 from relmap_clusterer.store import cache
 

@@ -12,7 +12,7 @@ from relmap.schemas.maps import Change, Edit, Map
 from relmap.service.context import refuse_if_peer_uses
 from relmap.service.paging import Paging
 from relmap.service.routing import Ctx, make_router
-from relmap_clusterer.core.changes import make_rule
+from relmap_clusterer.core.maps.changes import make_rule
 from relmap_clusterer.store import cache, clusterings, edits, tables
 
 router = make_router(prefix="/v1/maps/{corpus}", tags=["maps"])

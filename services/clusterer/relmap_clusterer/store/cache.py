@@ -5,8 +5,8 @@ import threading
 
 from relmap.schemas.clusterings import Clustering
 from relmap.service.database import Database
-from relmap_clusterer.core.fact_map import FactMap
-from relmap_clusterer.core.mentions import Mentions
+from relmap_clusterer.core.maps.fact_map import FactMap
+from relmap_clusterer.core.maps.mentions import Mentions
 from relmap_clusterer.store import clusterings, edits
 
 KEPT = 6

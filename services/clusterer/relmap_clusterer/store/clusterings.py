@@ -12,7 +12,7 @@ from relmap.errors import NotFoundError
 from relmap.schemas.clusterings import Cluster, Clustering
 from relmap.schemas.relations import Relation
 from relmap.service.database import Database, batches, insert_rows, lock
-from relmap_clusterer.core.mentions import Mentions
+from relmap_clusterer.core.maps.mentions import Mentions
 from relmap_clusterer.store.tables import blocks, clusterings
 
 Kind = Literal["relations", "clusters"]

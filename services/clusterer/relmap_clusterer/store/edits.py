@@ -9,7 +9,7 @@ from relmap.errors import NotFoundError
 from relmap.schemas.clusterings import Clustering
 from relmap.schemas.maps import Edit
 from relmap.service.database import now
-from relmap_clusterer.core.edits import Rule
+from relmap_clusterer.core.maps.edits import Rule
 from relmap_clusterer.store.tables import edits
 
 _RULE = TypeAdapter(Rule)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from relmap.schemas.maps import FactQuery, Network
-from relmap_clusterer.core import facts, lookup
-from relmap_clusterer.core.fact_map import FactMap, largest_first
+from relmap_clusterer.core.maps import facts, lookup
+from relmap_clusterer.core.maps.fact_map import FactMap, largest_first
 
 
 def network(fact_map: FactMap, query: FactQuery, nodes: int = 30, sentences: int = 0) -> Network:

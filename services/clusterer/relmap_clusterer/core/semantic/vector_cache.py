@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from relmap.progress import Progress
 from relmap.settings import Settings
-from relmap_clusterer.core import encoder
-from relmap_clusterer.core.encoder import Marked, Vectors
+from relmap_clusterer.core.semantic import encoder
+from relmap_clusterer.core.semantic.encoder import Marked, Vectors
 
 MAX_ENTRIES = 100_000
 

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import count
 
 from relmap.schemas.clusterings import Cluster
-from relmap_clusterer.core.mentions import Mentions
+from relmap_clusterer.core.maps.mentions import Mentions
 from relmap_clusterer.core.naming import Partition
 
 LEAST_SHARE = 0.25

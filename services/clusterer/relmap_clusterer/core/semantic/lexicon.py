@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from relmap_clusterer.core.senses import Sense
+    from relmap_clusterer.core.semantic.senses import Sense
 
 ANY = "*"
 UNDONE = "end "

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relmap.errors import TooLargeError
 from relmap.formats.graphs import GraphArrays
 from relmap.progress import Progress, silent
 from relmap.schemas.relations import Relation
-from relmap_clusterer.core import apss, mcl
+from relmap_clusterer.core.limits import refuse_past
+from relmap_clusterer.core.paper import apss, mcl
 
 EDGE_BYTES = 28
 """An edge as it is found, and once more in each direction for MCL."""
@@ -37,7 +37,7 @@ def labels(
     for pair in pairs:
         edges, linked = apss.estimate(pair.bags)
         needed = edges * EDGE_BYTES + linked * min(linked, mcl.PRUNING.keep) * FLOW_BYTES
-        _refuse_past(max_bytes, needed, f"The {pair.name} graph", edges)
+        refuse_past(max_bytes, needed, f"The {pair.name} graph", edges)
 
     found, first = [0] * len(relations), 0
     for pair in pairs:
@@ -56,7 +56,7 @@ def graph(
     """The graph that `labels` clusters, with no edge between type pairs."""
     pairs = _collapse(relations, threshold)
     edges = sum(apss.estimate(pair.bags)[0] for pair in pairs)
-    _refuse_past(max_bytes, edges * EDGE_BYTES, "The graph", edges)
+    refuse_past(max_bytes, edges * EDGE_BYTES, "The graph", edges)
 
     nodes: list[list[str]] = []
     parts = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))]
@@ -81,12 +81,3 @@ def _collapse(relations: Sequence[Relation], threshold: float) -> list[_TypePair
         index = apss.build_index([*[()] * len(wordless), *bags], threshold)
         pairs.append(_TypePair("-".join(types), members, index))
     return pairs
-
-
-def _refuse_past(max_bytes: int, needed: int, subject: str, edges: int) -> None:
-    if needed > max_bytes:
-        raise TooLargeError(
-            f"{subject} would have about {edges:,} edges and need about {needed / 1e6:,.1f} MB, "
-            f"over the limit of {max_bytes / 1e6:,.1f} MB.",
-            "Raise the threshold, cluster fewer relations, or raise RELMAP_MAX_GRAPH_BYTES.",
-        )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from relmap.schemas.relations import Relation
-from relmap_clusterer.core import lexicon
+from relmap_clusterer.core.semantic import lexicon
 
 PREPOSITIONS = frozenset(
     """about above across after against along alongside among around as at before behind between by down

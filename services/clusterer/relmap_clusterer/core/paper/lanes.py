@@ -13,7 +13,7 @@ from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-from relmap_clusterer.core.kernels import Floats, kernel
+from relmap_clusterer.core.paper.kernels import Floats, kernel
 
 LANES = 16
 

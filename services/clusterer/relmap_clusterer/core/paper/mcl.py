@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relmap.progress import Progress, silent
-from relmap_clusterer.core.expansion import TINY, Flow, advance
-from relmap_clusterer.core.kernels import Floats, Ints, Offsets, in_threads, kernel
-from relmap_clusterer.core.lanes import LANES
+from relmap_clusterer.core.paper.expansion import TINY, Flow, advance
+from relmap_clusterer.core.paper.kernels import Floats, Ints, Offsets, in_threads, kernel
+from relmap_clusterer.core.paper.lanes import LANES
 
 MAX_ROUNDS = 1000
 SETTLED = 1e-5

@@ -10,9 +10,9 @@ import numpy as np
 
 from relmap.progress import Progress
 from relmap.settings import Settings
-from relmap_clusterer.core import vector_cache, word_vectors
-from relmap_clusterer.core.encoder import Marked, Vectors
-from relmap_clusterer.core.senses import Sense
+from relmap_clusterer.core.semantic import vector_cache, word_vectors
+from relmap_clusterer.core.semantic.encoder import Marked, Vectors
+from relmap_clusterer.core.semantic.senses import Sense
 
 SUBJECTS = {"PER": "John", "ORG": "IBM", "LOC": "Spain"}
 OBJECTS = {"PER": "Smith", "ORG": "Sony", "LOC": "France"}

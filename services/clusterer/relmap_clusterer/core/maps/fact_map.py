@@ -9,10 +9,10 @@ import numpy as np
 from relmap.errors import NotFoundError
 from relmap.schemas.maps import Named
 from relmap.schemas.relations import Relation
-from relmap_clusterer.core.edits import Edited, Rule
-from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers
+from relmap_clusterer.core.maps.edits import Edited, Rule
+from relmap_clusterer.core.maps.mentions import MODALITIES, Flags, Mentions, Numbers
+from relmap_clusterer.core.maps.tabulation import tabulate
 from relmap_clusterer.core.naming import Partition
-from relmap_clusterer.core.tabulation import tabulate
 
 Fetch = Callable[[Sequence[int]], list[Relation]]
 """Gives the relations of these rows."""

@@ -6,8 +6,8 @@ from relmap.errors import NotFoundError
 from relmap.names import name_key
 from relmap.schemas.base import Page
 from relmap.schemas.maps import MapEntity
-from relmap_clusterer.core.fact_map import FactMap, Window, largest_first
-from relmap_clusterer.core.mentions import Flags
+from relmap_clusterer.core.maps.fact_map import FactMap, Window, largest_first
+from relmap_clusterer.core.maps.mentions import Flags
 
 _TYPE_WORDS = {
     **dict.fromkeys(["person", "persons", "people"], "PER"),

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from relmap_clusterer.core.kernels import Floats, Ints, Offsets, kernel
-from relmap_clusterer.core.lanes import (
+from relmap_clusterer.core.paper.kernels import Floats, Ints, Offsets, kernel
+from relmap_clusterer.core.paper.lanes import (
     LANES,
     first_lane,
     larger,

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from relmap.progress import Progress, silent
-from relmap_clusterer.core.kernels import Floats, Ints, Offsets, in_threads, kernel
+from relmap_clusterer.core.paper.kernels import Floats, Ints, Offsets, in_threads, kernel
 
 TOLERANCE = 1e-9
 """A cosine of exactly one half can come out as 0.4999999999999999."""

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relmap.schemas.relations import Modality, Relation
-from relmap_clusterer.core.posts import post_of
+from relmap_clusterer.core.maps.posts import post_of
 
 Numbers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from relmap_clusterer.core import lexicon
-from relmap_clusterer.core.encoder import Vectors
-from relmap_clusterer.core.senses import Sense
+from relmap_clusterer.core.semantic import lexicon
+from relmap_clusterer.core.semantic.encoder import Vectors
+from relmap_clusterer.core.semantic.senses import Sense
 
 COMPLEMENT = 0.4
 """The weight of "stake" beside "buy"."""

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from relmap.names import name_key
 from relmap.schemas.base import Item
 from relmap.schemas.relations import Entity, Predicate, Relation
-from relmap_clusterer.core.entities import unify
-from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers, in_days
+from relmap_clusterer.core.maps.entities import unify
+from relmap_clusterer.core.maps.mentions import MODALITIES, Flags, Mentions, Numbers, in_days
+from relmap_clusterer.core.maps.posts import post_of
 from relmap_clusterer.core.naming import ADJACENT, MAX_WORDING, Partition
-from relmap_clusterer.core.posts import post_of
-from relmap_clusterer.core.senses import sense_of
+from relmap_clusterer.core.semantic.senses import sense_of
 
 _ABSENT = len(MODALITIES)
 _DATELINE = re.compile(r".{0,60}?(?:\)\s*[-–—:]+|[A-Z]{3}\W* [-–—]+) ")

@@ -9,13 +9,13 @@ from relmap.formats.graphs import GraphArrays
 from relmap.progress import Progress, silent
 from relmap.schemas.relations import Relation
 from relmap.settings import Settings
-from relmap_clusterer.core.embedding import embed
-from relmap_clusterer.core.encoder import Vectors
 from relmap_clusterer.core.families import family_of
 from relmap_clusterer.core.limits import refuse_past
-from relmap_clusterer.core.linkage import average_linkage
-from relmap_clusterer.core.senses import Sense, senses_of, voice_of
-from relmap_clusterer.core.similarity import Rows, Similarity
+from relmap_clusterer.core.semantic.embedding import embed
+from relmap_clusterer.core.semantic.encoder import Vectors
+from relmap_clusterer.core.semantic.linkage import average_linkage
+from relmap_clusterer.core.semantic.senses import Sense, senses_of, voice_of
+from relmap_clusterer.core.semantic.similarity import Rows, Similarity
 
 LINKED = 2000
 """A round links this many frequent senses, in quadratic time. The rest may then join their clusters."""

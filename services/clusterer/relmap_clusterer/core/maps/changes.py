@@ -4,9 +4,9 @@ import numpy as np
 
 from relmap.errors import InputError
 from relmap.schemas.maps import Change, HideFact, HideType, MergeNames, MergeTypes, RenameType
-from relmap_clusterer.core import facts, lookup
-from relmap_clusterer.core.edits import Rule
-from relmap_clusterer.core.fact_map import FactMap
+from relmap_clusterer.core.maps import facts, lookup
+from relmap_clusterer.core.maps.edits import Rule
+from relmap_clusterer.core.maps.fact_map import FactMap
 
 
 def make_rule(fact_map: FactMap, change: Change) -> tuple[Rule, str]:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from relmap_clusterer.core import lexicon, word_vectors
-from relmap_clusterer.core.encoder import Vectors
-from relmap_clusterer.core.senses import Sense
+from relmap_clusterer.core.semantic import lexicon, word_vectors
+from relmap_clusterer.core.semantic.encoder import Vectors
+from relmap_clusterer.core.semantic.senses import Sense
 
 Rows = NDArray[np.intp]
 

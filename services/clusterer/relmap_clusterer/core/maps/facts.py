@@ -10,11 +10,13 @@ import numpy as np
 
 from relmap.errors import InputError
 from relmap.schemas.maps import Fact, FactQuery, Facts
-from relmap_clusterer.core import families, lexicon, lookup
-from relmap_clusterer.core.fact_map import FactMap, Window, largest_first
-from relmap_clusterer.core.mentions import MODALITIES, Flags, Mentions, Numbers, in_days
-from relmap_clusterer.core.posts import post_of
-from relmap_clusterer.core.senses import PREPOSITIONS
+from relmap_clusterer.core import families
+from relmap_clusterer.core.maps import lookup
+from relmap_clusterer.core.maps.fact_map import FactMap, Window, largest_first
+from relmap_clusterer.core.maps.mentions import MODALITIES, Flags, Mentions, Numbers, in_days
+from relmap_clusterer.core.maps.posts import post_of
+from relmap_clusterer.core.semantic import lexicon
+from relmap_clusterer.core.semantic.senses import PREPOSITIONS
 
 _BLANKS = {"", "*", "_", "who", "whom", "what", "where", "Who", "Whom", "What", "Where"}  # WHO is a name
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from relmap.schemas.clusterings import Wording
 from relmap.schemas.maps import Month, NamePair, RelationType, Sentences, TypeDetail, TypePair, Types
-from relmap_clusterer.core.fact_map import FactMap, Window, largest_first
-from relmap_clusterer.core.mentions import Numbers
+from relmap_clusterer.core.maps.fact_map import FactMap, Window, largest_first
+from relmap_clusterer.core.maps.mentions import Numbers
 
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 

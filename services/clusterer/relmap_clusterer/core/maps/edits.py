@@ -7,9 +7,9 @@ import numpy as np
 
 from relmap.names import name_key, stem
 from relmap.schemas.maps import Change, HideFact, HideType, MergeNames, MergeTypes, RenameType
-from relmap_clusterer.core.entities import Name
-from relmap_clusterer.core.lineage import LEAST_SHARE
-from relmap_clusterer.core.mentions import Flags, Mentions
+from relmap_clusterer.core.maps.entities import Name
+from relmap_clusterer.core.maps.lineage import LEAST_SHARE
+from relmap_clusterer.core.maps.mentions import Flags, Mentions
 
 
 @dataclass(frozen=True)

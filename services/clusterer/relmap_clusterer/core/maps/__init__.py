@@ -1,0 +1,1 @@
+"""A clustering as its reader sees it: entities, facts, edits and news."""

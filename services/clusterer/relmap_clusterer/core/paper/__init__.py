@@ -1,0 +1,1 @@
+"""The paper's method: All Pairs Similarity Search, then Markov clustering."""

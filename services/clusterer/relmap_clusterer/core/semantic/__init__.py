@@ -1,0 +1,1 @@
+"""The default method: predicates grouped by what they mean."""
