@@ -51,6 +51,13 @@ def test_missing_items_and_undefined_scores_are_explained(relmap):
     assert "No two reference items share a predicted cluster" in done.stdout
 
 
+def test_labels_that_differ_in_case_must_be_meant(relmap, tmp_path):
+    (tmp_path / "cased.csv").write_text("id,cluster\nsalmon,a\ntuna,A\n")
+    assert "cased.csv, line 3" in relmap("evaluate", "found", "cased.csv").stderr
+    done = relmap("evaluate", "found", "cased.csv", "--literal", "--json")
+    assert json.loads(done.stdout)["reference_clusters"] == 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

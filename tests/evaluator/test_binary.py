@@ -37,6 +37,7 @@ def test_decisions_are_matched_by_item():
     [
         ([], [], "0 predicted decisions"),
         ([True], [True, False], "1 predicted decisions and 2"),
+        ({True, False}, [True, False], "no order"),
         (["false"], [False], "holds 'false'"),
         ({"a": True}, [True], "one form"),
         ({"a": True}, {"a": True, "b": False}, "'b' has a decision on one side only"),

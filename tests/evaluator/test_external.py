@@ -219,6 +219,10 @@ def test_items_without_a_group_have_their_own():
         (np.array([1, np.nan]), [1, 2], "no label"),
         ({"a": ["x"]}, ABCD, "neither text nor a number"),
         ([["a"], "bc"], ABCD, "mixes clusters and labels"),
+        ([["a", None]], ABCD, "neither text nor a number"),
+        ([[["a", "b"], "c"]], ABCD, "neither text nor a number"),
+        ({"x", "y"}, ["x", "y"], "no order"),
+        (type("Series", (list,), {"to_dict": None})([1, 2]), [1, 2], "by their index"),
         ([1, 1], [1, 1, 2], "differ in length"),
         ("clusters.tsv", "the-rest.tsv", "read_partition"),
     ],
@@ -226,6 +230,11 @@ def test_items_without_a_group_have_their_own():
 def test_refusals_name_the_cause(predicted, reference, cause):
     with pytest.raises(InputError, match=cause):
         evaluate(predicted, reference)
+
+
+def test_a_list_of_groups_covers_every_label():
+    with pytest.raises(InputError, match="differ in length"):
+        evaluate([0, 0, 1], [0, 0, 1], groups=[0, 1])
 
 
 def test_too_many_groups_are_refused():

@@ -122,6 +122,10 @@ def test_the_density_of_one_item_is_undefined():
     ("graph", "cause"),
     [
         ([("x", "y", 1)], "no item in common"),
+        ([("a", "b")], "no list of"),
+        (np.eye(3), "For a matrix"),
+        ({"nodes": [["a"]]}, "no list of"),
+        ({"nodes": ["ab", "c"], "edges": []}, "A node is no list"),
         ([("a", "b", 3)], "weight 3"),
         ([("a", "b", -0.1)], "from 0 to 1"),
         ([("a", "b", 0.5), ("b", "a", 0.6)], "Edges 0 and 1 join the same nodes"),

@@ -48,35 +48,57 @@ def test_encodings_and_line_ends(encoding, end):
     ],
 )
 def test_tables_as_people_save_them(text):
-    notes = []
-    assert parse_partition(text.encode(), "c.csv", notes.append) == EXPECTED
-    assert not notes
+    assert parse_partition(text.encode(), "c.csv") == EXPECTED
 
 
 def test_accents_and_whole_numbers_have_one_form():
     assert parse_partition("id,cluster\n7.0,1.0\ncafe\u0301,1\n".encode(), "c.csv") == {"7": "1", "café": "1"}
 
 
+@pytest.mark.parametrize("title", ["", "My clusters\n"])
 @pytest.mark.parametrize(
-    ("label", "doubt"), [("Buy.", "'Buy.' and 'buy' are taken for two"), ("n/a", "no label")]
+    ("item", "label", "cause"),
+    [
+        ("d", "Buy", "'Buy' may be the same cluster as 'buy'"),
+        ("d", "buy.", "the same cluster"),
+        ("d", "\uff42uy", "the same cluster"),
+        ("d", "n/a", "'n/a' may mean no cluster"),
+        ("Total:", "3", "'Total:' may be a total"),
+    ],
 )
-def test_likely_slips_are_mentioned(label, doubt):
-    notes = []
-    assert parse_partition(f"{PLAIN}d\t{label}".encode(), "c.tsv", notes.append)["d"] == label
-    assert doubt in notes[0]
+def test_likely_slips_are_refused_unless_meant(title, item, label, cause):
+    data = f"{title}{PLAIN}{item}\t{label}".encode()
+    with pytest.raises(InputError, match=f"c.tsv, line {5 + bool(title)}: .*{cause}"):
+        parse_partition(data, "c.tsv")
+    assert parse_partition(data, "c.tsv", literal=True) == EXPECTED | {item: label}
 
 
-def test_a_total_row_is_mentioned():
-    notes = []
-    parse_partition(f"{PLAIN}Total\t3".encode(), "c.tsv", notes.append)
-    assert notes == ["c.tsv: 'Total' is taken for an item. If that row is a total, delete it."]
+def test_what_only_programs_write_has_no_slips():
+    assert parse_partition(b'{"a": "x", "b": "X", "total": "NA"}', "c.json")["total"] == "NA"
+    assert "sum" in parse_partition(b"a\tb\tc\nsum\n", "c.txt")
 
 
-def test_a_header_in_other_words_is_mentioned():
-    notes = []
-    text = PLAIN.replace("id\tcluster", "Kennung\tGruppe")
-    assert parse_partition(text.encode(), "c.tsv", notes.append) == EXPECTED
-    assert "'Kennung' and 'Gruppe' are taken for a header" in notes[0]
+def test_an_id_that_a_spreadsheet_has_rounded_is_refused(tmp_path):
+    (path := tmp_path / "c.csv").write_text("id,cluster\n5d41402abc4b,buy\n1.23457E+11,buy\n")
+    with pytest.raises(InputError, match="rounded by a spreadsheet"):
+        read_partition(path)
+    assert len(read_partition(path, literal=True)) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("Kennung,Gruppe\nr1,buy\nr2,buy\n", "r1 r2"),
+        ("Wort,Gruppe\na,1\nb,1\n", "a b"),
+        ("word,topic\na,buy\nb,buy\n", "a b"),
+        ("V1,V2\nr1,c1\nr2,c1\n", "r1 r2"),
+        ("0,1\na,1\nb,2\n", "a b"),
+        ("0,1\n1,1\n2,2\n", "0 1 2"),
+        ("r1,sue\nr2,buy\nr3,buy\n", "r1 r2 r3"),
+    ],
+)
+def test_a_first_row_unlike_the_others_is_a_header(text, items):
+    assert list(parse_partition(text.encode(), "c.csv")) == items.split()
 
 
 @pytest.mark.parametrize(
@@ -97,6 +119,7 @@ def test_lists_of_clusters(name, text, expected):
 def test_words_in_mcls_output_are_no_header():
     words = "node\tedge\tgraph\tcluster\ncat\tdog\nfish\n"
     assert len(parse_partition(words.encode(), "out.words.I20")) == 7
+    assert len(parse_partition(words.encode(), "words.txt")) == 7
 
 
 def test_what_mcl_really_writes(tmp_path):
@@ -114,7 +137,7 @@ cells = st.text(st.sampled_from("ab1é =+-@'\",;|#\n\\"), min_size=1, max_size=6
 
 @given(st.dictionaries(cells, cells, min_size=1))
 def test_what_is_written_reads_back(partition):
-    assert parse_partition(written(partition).encode(), "c.tsv") == partition
+    assert parse_partition(written(partition).encode(), "c.tsv", literal=True) == partition
 
 
 def test_formulas_are_written_as_text():
@@ -133,6 +156,7 @@ def test_formulas_are_written_as_text():
         ("c.csv", "id,cluster\na,buy, sell\n", "line 2: The row has 3 cells"),
         ("c.csv", "id,text,label,cluster\na,b,c,d\n", "Both 'label' and 'cluster'"),
         ("c.csv", "word,text,topic\na,b,c\n", "which columns"),
+        ("c.csv", "a,sue\nb,buy\nc,buy\n", "line 1: 'a' and 'sue' could be a header or an item"),
         ("c.txt", "id cluster\na buy\n", "only one column"),
         ("c.txt", "a\tb\nc\td\n", "or clusters of two"),
         ("c.txt", "a\tb\tc\nd\ta\n", "line 2: 'a' is given more than once"),

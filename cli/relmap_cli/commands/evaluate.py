@@ -1,6 +1,7 @@
 """`relmap evaluate`."""
 
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -27,6 +28,9 @@ def evaluate(
     confidence: Annotated[float, typer.Option(help="The level of the intervals.")] = 0.95,
     resamples: Annotated[int, typer.Option(help="How often to resample for them.")] = 200,
     seed: Annotated[int, typer.Option(help="The same seed gives the same intervals.")] = 0,
+    literal: Annotated[
+        bool, typer.Option("--literal", help="Take labels such as 'Buy', 'buy' and 'n/a' as written.")
+    ] = False,
 ) -> None:
     """Score a clustering against a reference."""
     from relmap.formats.partitions import read_partition
@@ -35,15 +39,16 @@ def evaluate(
 
     if groups and group_prefix:
         raise InputError("Give either --groups or --group-prefix.")
-    guess, truth = read_partition(predicted, note), read_partition(reference, note)
-    grouping = read_partition(groups, note) if groups else None
+    read = partial(read_partition, literal=literal)
+    guess, truth = read(predicted), read(reference)
+    grouping = read(groups) if groups else None
     if group_prefix:
         grouping = {item: label.partition(group_prefix)[0] for item, label in truth.items()}
     options = {"beta": beta, "errors": errors, "confidence": confidence, "resamples": resamples, "seed": seed}
     with progress_bar() if intervals or baseline else nullcontext(silent) as progress:
         if baseline:
             comparison = core.compare(
-                read_partition(baseline, note), guess, truth, groups=grouping, progress=progress, **options
+                read(baseline), guess, truth, groups=grouping, progress=progress, **options
             )
             scores, tables = comparison.second, comparison_tables(comparison, beta, confidence)
         else:

@@ -42,7 +42,7 @@ def read_reference(source: str) -> dict[str, str]:
         with connect("evaluator") as client:
             if source in (reference.name for reference in client.references.references()):
                 return {member.id: member.cluster for member in client.references.members(source)}
-    return read_partition(path, note)
+    return read_partition(path)
 
 
 def _holds_relations(path: Path) -> bool:

@@ -58,19 +58,20 @@ def parse_json(content: bytes) -> Any:
         raise InputError(f"The body is not valid JSON: {error}.", field="body") from error
 
 
-class _StrictRequest(Request):
-    async def json(self) -> Any:
-        return await run_in_threadpool(parse_json, await self.body())
-
-
 class StrictRoute(APIRoute):
-    """A route that reads its JSON with `parse_json`."""
+    """A route that reads its JSON with `parse`, off the event loop."""
+
+    parse = staticmethod(parse_json)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
+        handler, parse = super().get_route_handler(), self.parse
+
+        class StrictRequest(Request):
+            async def json(self) -> Any:
+                return await run_in_threadpool(parse, await self.body())
 
         async def handle_strictly(request: Request) -> Response:
-            return await handler(_StrictRequest(request.scope, self._receive(request)))
+            return await handler(StrictRequest(request.scope, self._receive(request)))
 
         return handle_strictly
 

@@ -1,7 +1,7 @@
 """Partitions as callers give them, turned into arrays of cluster numbers over the same items."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, count, repeat
 from typing import Any
@@ -27,10 +27,13 @@ class Labelling:
     codes: Ints
     names: Sequence[Any]
 
-    def codes_of(self, items: Sequence[Any]) -> Ints:
+    def codes_of(self, items: Sequence[Any], field: str) -> Ints:
         """The codes of other items, and -1 for those that this labelling lacks."""
         if items == self.items:
             return self.codes
+        if type(items) is type(self.items) is range:
+            lengths = f"{len(self.items)} and {len(items)}"
+            raise InputError(f"The two lists of labels differ in length: {lengths}.", field=field)
         numbers = all(set(map(type, side)) == {int} for side in (self.items, items))
         rows = _find(items, self.items) if numbers else _find(as_text(items), as_text(self.items))
         return np.where(rows >= 0, self.codes[rows], -1)
@@ -55,10 +58,7 @@ class Alignment:
 
 def align(predicted: Labelling, reference: Labelling, field: str = "predicted") -> Alignment:
     """Look up each reference item in the prediction."""
-    if type(predicted.items) is type(reference.items) is range and predicted.items != reference.items:
-        lengths = f"{len(predicted.items)} and {len(reference.items)}"
-        raise InputError(f"The two lists of labels differ in length: {lengths}.", field=field)
-    codes = predicted.codes_of(reference.items)
+    codes = predicted.codes_of(reference.items, field)
     found = codes >= 0
     if not found.any():
         raise InputError(
@@ -76,6 +76,9 @@ def labelling(partition: Partition, field: str) -> Labelling:
     if isinstance(partition, str) or not isinstance(partition, Collection):
         remedy = "Give a dict or a list; `relmap.formats.partitions.read_partition` reads a file."
         raise InputError(f"`{field}` is a {type(partition).__name__}.", remedy, field)
+    if hasattr(partition, "to_dict"):  # a pandas Series would lose its index without a word
+        remedy = "Give `.to_dict()` to match items by their index, or `.to_numpy()` by their position."
+        raise InputError(f"`{field}` is a {type(partition).__name__}.", remedy, field)
     if isinstance(partition, Mapping):
         items: Sequence[Any] = list(partition)
         codes, names = factorize(partition.values(), field)
@@ -84,9 +87,14 @@ def labelling(partition: Partition, field: str) -> Labelling:
     elif isinstance(next(iter(partition), ""), list | tuple | set | frozenset | np.ndarray):
         if any(isinstance(cluster, str) or not isinstance(cluster, Collection) for cluster in partition):
             raise InputError(f"`{field}` mixes clusters and labels.", "Make each cluster a list.", field)
-        items, names = as_text(list(chain.from_iterable(partition))), range(len(partition))
+        items, names = list(chain.from_iterable(partition)), range(len(partition))
+        if not {type(None), list, set, dict}.isdisjoint(map(type, items)):
+            raise InputError(f"An item in `{field}` is neither text nor a number.", field=field)
+        items = as_text(items)
         codes = np.repeat(np.arange(len(partition)), list(map(len, partition)))
         refuse_repeats(items, field)
+    elif isinstance(partition, Set) and partition:
+        raise InputError(f"`{field}` is a set of labels, which has no order.", "Give a list.", field)
     else:
         items, (codes, names) = range(len(partition)), factorize(partition, field)
     if not items:
@@ -105,7 +113,8 @@ def factorize(labels: Collection[Any], field: str) -> tuple[Ints, Sequence[Any]]
     try:
         codes = np.fromiter(map(numbers.__getitem__, plain), np.int64, len(labels))
     except TypeError:
-        raise InputError(f"A label in `{field}` is neither text nor a number.", field=field) from None
+        remedy = "Give each item one label. For `{label: [items]}`, give its `.values()`."
+        raise InputError(f"A label in `{field}` is neither text nor a number.", remedy, field) from None
     if any(label is None or label != label for label in numbers):
         raise InputError(f"An item in `{field}` has no label.", "Label it or leave it out.", field)
     names: dict[str, int] = defaultdict(count().__next__)
@@ -116,7 +125,7 @@ def factorize(labels: Collection[Any], field: str) -> tuple[Ints, Sequence[Any]]
 def split_by_group(items: Sequence[Any], groups: Partition) -> Iterator[tuple[str, Ints]]:
     """Each group's name and the positions of its items, in order of name."""
     given = labelling(groups, "groups")
-    codes = given.codes_of(items)
+    codes = given.codes_of(items, "groups")
     if (codes < 0).all():
         raise InputError("`groups` names none of the items.", "Give each item's group by its id.", "groups")
     order = np.argsort(codes, kind="stable")

@@ -1,13 +1,13 @@
 """True/false decisions: of a filter about candidates, or of a clustering about pairs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from relmap.errors import InputError
-from relmap.schemas.scores import BinaryScores, Confusion
+from relmap.schemas.scores import BinaryScores, Confusion, ScoringOptions
 from relmap_evaluator.core.alignment import text
 
 Decisions = Mapping[Any, Any] | Collection[Any]
@@ -25,6 +25,9 @@ def evaluate_binary(predicted: Decisions, reference: Decisions, *, beta: float =
     >>> evaluate_binary([True, True, False], [True, False, False]).precision
     0.5
     """
+    beta = ScoringOptions(beta=beta).beta
+    if isinstance(predicted, Set) or isinstance(reference, Set):
+        raise InputError("A set has no order.", "Give two lists of booleans, or two `{item: boolean}`.")
     if isinstance(predicted, Mapping) != isinstance(reference, Mapping):
         raise InputError("One side is a list and the other is keyed by item.", "Give both in one form.")
     if isinstance(predicted, Mapping) and isinstance(reference, Mapping):

@@ -87,6 +87,6 @@ def clustered_graph(partition: Labelling, graph: GraphArrays) -> tuple[list[str]
     if members and len(loners) == len(partition.items):
         raise InputError("The clustering and the graph have no item in common.", "Use the same ids.", "graph")
     items, sizes = members + loners, [*map(len, graph.nodes), *[1] * len(loners)]
-    clusters = renumber(with_singletons(partition.codes_of(items), len(partition.names)))
+    clusters = renumber(with_singletons(partition.codes_of(items, "graph"), len(partition.names)))
     nodes = np.repeat(np.arange(len(sizes)), sizes)
     return items, ClusteredGraph(nodes, clusters, graph.sources, graph.targets, graph.weights)

@@ -1,7 +1,7 @@
 """Similarity graphs as callers give them, checked and turned into arrays."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, count
 from typing import Any
 
@@ -18,17 +18,22 @@ _ROUNDING = 1e-6
 
 
 def graph_arrays(graph: GraphArrays | PlainGraph) -> GraphArrays:
-    """Take an edge given both ways once, and drop loops and zeros: a whole similarity matrix is a graph."""
+    """Take an edge given both ways once, and drop loops and zeros, as a matrix's cells hold them."""
     if isinstance(graph, GraphArrays):
         return graph
-    nodes, edges = (graph.get("nodes"), graph["edges"]) if isinstance(graph, Mapping) else (None, graph)
+    nodes, edges = (graph.get("nodes"), graph.get("edges")) if isinstance(graph, Mapping) else (None, graph)
+    if not isinstance(edges, Collection) or hasattr(edges, "shape") or not set(map(len, edges)) <= {3}:
+        remedy = "For a matrix, give `[(*ends, weight) for ends, weight in numpy.ndenumerate(matrix)]`."
+        raise InputError("The edges are no list of (item, item, similarity).", remedy, "graph.edges")
     ends = [edge[0] for edge in edges] + [edge[1] for edge in edges]
     if nodes is None:
         numbers: dict[str, int] = defaultdict(count().__next__)
         ends = list(map(numbers.__getitem__, as_text(ends)))
         nodes = [[item] for item in numbers]
     else:
-        nodes = [as_text(node) for node in nodes]
+        if any(kind is str or not issubclass(kind, Collection) for kind in set(map(type, nodes))):
+            raise InputError("A node is no list.", "Give each as the list of its members.", "graph.nodes")
+        nodes = [as_text(list(node)) for node in nodes]
         refuse_repeats(chain.from_iterable(nodes), "graph.nodes")
         if not all(nodes):
             raise InputError("A node has no members.", "Give each at least one id.", "graph.nodes")

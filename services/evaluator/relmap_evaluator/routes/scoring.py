@@ -1,18 +1,15 @@
 """Scores at once, for any clustering of anything. Nothing is stored."""
 
 import json
-from collections.abc import Callable, Coroutine
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
-from fastapi.routing import APIRoute
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter
 
 from relmap.errors import TooLargeError
 from relmap.formats.partitions import unique_keys
 from relmap.schemas.evaluations import BinaryRequest, ComparisonRequest, InternalRequest, ScoringRequest
 from relmap.schemas.scores import BinaryScores, Comparison, InternalScores, Scores
-from relmap.service.bodies import parse_json
+from relmap.service.bodies import StrictRoute, parse_json
 from relmap_evaluator import core
 
 MAX_VALUES = 12_000_000
@@ -35,19 +32,8 @@ def _parse(content: bytes) -> Any:
     return body
 
 
-class _BulkRequest(Request):
-    async def json(self) -> Any:
-        return await run_in_threadpool(_parse, await self.body())
-
-
-class _BulkRoute(APIRoute):
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
-
-        async def handle_bulk(request: Request) -> Response:
-            return await handler(_BulkRequest(request.scope, request.receive))
-
-        return handle_bulk
+class _BulkRoute(StrictRoute):
+    parse = staticmethod(_parse)
 
 
 router = APIRouter(prefix="/v1/evaluate", tags=["scores"], route_class=_BulkRoute)
