@@ -26,7 +26,8 @@ RELATIONS = [
 
 @pytest.fixture(scope="module")
 def family():
-    clusters, assignments = pipeline.cluster(RELATIONS)
+    partition = pipeline.cluster(RELATIONS)
+    clusters, assignments = partition.clusters, partition.assignments
     by_id = {cluster.id: cluster.family for cluster in clusters}
     return {relation: by_id[cluster] for relation, cluster in assignments.items()}
 
@@ -67,7 +68,7 @@ def test_any_query_gets_families_that_exist(query):
 
 @pytest.mark.parametrize("method", ["semantic", "paper"])
 def test_a_family_spans_directions_and_type_pairs(method):
-    clusters, _ = pipeline.cluster(RELATIONS[:2], ClusteringOptions(method=method))
+    clusters = pipeline.cluster(RELATIONS[:2], ClusteringOptions(method=method)).clusters
     assert [cluster.family for cluster in clusters] == ["acquire", "acquire"]
 
 

@@ -9,6 +9,7 @@ from relmap.errors import InputError, TooLargeError
 from relmap.schemas.clusterings import ClusteringOptions
 from relmap.settings import Settings
 from relmap_clusterer.core import cluster, pipeline
+from relmap_clusterer.core.naming import Partition
 from relmap_clusterer.core.semantic import method as semantic
 from relmap_clusterer.core.semantic import senses
 from relmap_extractor.core import extract
@@ -116,7 +117,7 @@ def test_a_notebook_may_pass_dicts_and_options():
 
 
 def test_a_negation_has_a_cluster_and_a_name_of_its_own():
-    clusters, _ = pipeline.cluster([say("joined=join"), say("joined=join", id="never", negated=True)])
+    clusters = pipeline.cluster([say("joined=join"), say("joined=join", id="never", negated=True)]).clusters
     assert sorted(cluster.name for cluster in clusters) == ["joined", "not joined"]
 
 
@@ -145,7 +146,7 @@ def test_many_copies_are_one_cluster_and_none_are_no_cluster():
     relation = say("works for=work", "PER-ORG")
     [cluster], _ = pipeline.cluster([relation.model_copy(update={"id": str(n)}) for n in range(50_000)])
     assert (cluster.id, cluster.size, len(cluster.examples)) == ("PER-ORG:works-for", 50_000, 5)
-    assert pipeline.cluster([]) == ([], {})
+    assert pipeline.cluster([]) == Partition([], {})
 
 
 def test_rejected_candidates_are_left_out_unless_asked_for():
@@ -168,7 +169,8 @@ def test_senses_beyond_those_linked_join_clusters_or_form_their_own(monkeypatch)
 @given(st.lists(st.sampled_from(MIXED), unique_by=lambda r: r.id), st.floats(0.01, 1), st.randoms())
 def test_any_order_gives_one_clustering_of_pure_clusters(relations, threshold, random):
     options = ClusteringOptions(threshold=threshold)
-    clusters, assignments = partition = pipeline.cluster(relations, options)
+    partition = pipeline.cluster(relations, options)
+    clusters, assignments = partition.clusters, partition.assignments
     assert pipeline.cluster(random.sample(relations, len(relations)), options) == partition
     assert len({cluster.id for cluster in clusters}) == len(clusters)
     assert sum(cluster.size for cluster in clusters) == len(relations)

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from relmap.schemas.clusterings import Cluster, Wording
 from relmap.schemas.relations import Relation
@@ -18,7 +18,8 @@ ADJACENT = "(adjacent)"
 _WORD = re.compile(r"\w+")
 
 
-class Partition(NamedTuple):
+@dataclass(frozen=True)
+class Partition:
     """Clusters, largest first, and the cluster id of each relation id."""
 
     clusters: list[Cluster]
