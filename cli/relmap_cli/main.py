@@ -44,7 +44,8 @@ def make_cli() -> typer.Typer:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle threads would spin on other workers' cores
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job inherits SIGINT as ignored
+        signal.signal(stop, signal.default_int_handler)
     try:
         make_cli()()
     except Exception as error:

@@ -75,7 +75,7 @@ def test_a_family_spans_directions_and_type_pairs(method):
 def test_a_cluster_is_named_after_its_commonest_word_and_ids_do_not_clash():
     texts = ["bought=buy"] * 2 + ["buys=buy"] * 2 + ["acquired=acquire"] * 3 + ["bought=buy"]
     relations = [say(text, id=str(number)) for number, text in enumerate(texts)]
-    (large, small), _ = describe(relations, [0] * 7 + [1], ["acquire"] * 8)
+    (large, small) = describe(relations, [0] * 7 + [1], ["acquire"] * 8).clusters
     assert (large.id, small.id) == ("ORG-ORG:bought", "ORG-ORG:bought~2")
     assert [(w.text, w.count) for w in large.wordings] == [("acquired", 3), ("bought", 2), ("buys", 2)]
     assert [example.mid for example in large.examples[:3]] == ["acquired", "bought", "buys"]

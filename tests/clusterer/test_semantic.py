@@ -144,7 +144,7 @@ def test_pairs_with_no_type_and_no_words_cluster_on_their_names(monkeypatch):
 
 def test_many_copies_are_one_cluster_and_none_are_no_cluster():
     relation = say("works for=work", "PER-ORG")
-    [cluster], _ = pipeline.cluster([relation.model_copy(update={"id": str(n)}) for n in range(50_000)])
+    [cluster] = pipeline.cluster([relation.model_copy(update={"id": str(n)}) for n in range(50_000)]).clusters
     assert (cluster.id, cluster.size, len(cluster.examples)) == ("PER-ORG:works-for", 50_000, 5)
     assert pipeline.cluster([]) == Partition([], {})
 
