@@ -38,10 +38,10 @@ _HEADER = "A table needs a header with the columns `id` and `cluster`."
 _HEADER_OR_MCL = f"{_HEADER} Name mcl's output *.mcl."
 
 
-def read_partition(path: Path, *, literal: bool = False) -> dict[str, str]:
+def read_partition(path: Path | str, *, literal: bool = False) -> dict[str, str]:
     """Each item's cluster. A table with what looks like a slip of the hand is refused, unless `literal`."""
     try:
-        data = path.read_bytes()
+        data = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     partition = parse_partition(data, str(path), literal=literal)
