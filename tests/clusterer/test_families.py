@@ -92,3 +92,8 @@ def test_neighbours_and_opposites_name_listed_meanings():
 def test_the_pipeline_is_light_to_import():
     script = "import sys, relmap_clusterer.core.pipeline; print({'numpy', 'onnxruntime'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_of_equally_common_wordings_the_plainest_names_the_cluster():
+    relations = [say("operates mines across=operate", id="1"), say("runs=run", id="2")]
+    assert describe(relations, [0, 0], ["operate"] * 2).clusters[0].name == "runs"

@@ -48,7 +48,8 @@ def describe(
         worded: dict[str, list[Relation]] = defaultdict(list)
         for index in group:
             worded[word(relations[index])].append(relations[index])
-        frequent = sorted(worded.items(), key=lambda item: (-len(item[1]), item[0]))[:WORDINGS]
+        ranked = sorted(worded.items(), key=lambda item: (-len(item[1]), item[0].count(" "), item[0]))
+        frequent = ranked[:WORDINGS]
         examples = _examples([members for _, members in frequent])
         name, type_pair = _name(frequent), examples[0].type_pair
         stem = f"{type_pair[:MAX_WORDING]}:{'-'.join(_WORD.findall(name))[:40].rstrip('-') or 'punctuation'}"
