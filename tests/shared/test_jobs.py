@@ -1,8 +1,11 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -17,32 +20,47 @@ from relmap.settings import Settings
 from tests.programs import Redis, eventually, is_gone
 from tests.shared.toy_service import SERVICE, create_app
 
+ROOT = Path(__file__).parents[2]
 
-@pytest.fixture(scope="module", params=["local", "celery"])
-def api(request, tmp_path_factory):
-    """One worker process: on the local pool with SQLite, or on Celery with Redis and PostgreSQL."""
-    values = {
-        "data_dir": tmp_path_factory.mktemp("toy"),
-        "lease_seconds": 2,
-        "workers": 1,
-        "max_queued_jobs": 3,
-    }
+
+@contextmanager
+def toy_service(folder, **broker_and_database):
+    """The API and one worker process: on the local pool, or on Celery if there is a broker."""
+    values = {"data_dir": folder, "lease_seconds": 2, "workers": 1, "max_queued_jobs": 3}
+    values |= broker_and_database
     with ExitStack() as stack:
-        if request.param == "celery":
-            stack.callback((redis := Redis()).stop)
-            values |= {
-                "broker_url": redis.url,
-                "database_url": request.getfixturevalue("postgres").new_database(),
-            }
-            environment = os.environ | {
-                f"RELMAP_{name.upper()}": str(value) for name, value in values.items()
-            }
+        if broker_and_database:
+            variables = {f"RELMAP_{name.upper()}": str(value) for name, value in values.items()}
             command = [sys.executable, "-m", "tests.shared.toy_service", "1"]
-            worker = stack.enter_context(
-                subprocess.Popen(command, env=environment, cwd=request.config.rootpath)
-            )
-            stack.callback(worker.terminate)
+            worker = subprocess.Popen(command, env=os.environ | variables, cwd=ROOT, process_group=0)
+            stack.callback(worker.wait)
+            stack.callback(os.killpg, worker.pid, signal.SIGKILL)
         yield stack.enter_context(TestClient(create_app(Settings(**values)), base_url="http://localhost"))
+
+
+@pytest.fixture(scope="module")
+def redis():
+    server = Redis()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def celery_api(tmp_path_factory, redis, postgres):
+    folder = tmp_path_factory.mktemp("toy")
+    with toy_service(folder, broker_url=redis.url, database_url=postgres.new_database()) as api:
+        yield api
+
+
+@pytest.fixture(scope="module")
+def local_api(tmp_path_factory):
+    with toy_service(tmp_path_factory.mktemp("toy")) as api:
+        yield api
+
+
+@pytest.fixture(params=["local_api", "celery_api"])
+def api(request):
+    return request.getfixturevalue(request.param)
 
 
 def start(api, *actions):
@@ -108,6 +126,19 @@ def test_a_worker_that_died_idle_costs_no_attempt(api, tmp_path):
     eventually(lambda: is_gone(worker))
     assert outcome(api, start(api, f"die {tmp_path / 'attempts'}"))["status"] == "failed"
     assert (tmp_path / "attempts").read_text() == "xxx"
+
+
+def test_a_worker_goes_on_after_redis_missed_an_acknowledgement(celery_api, redis, tmp_path):
+    api = celery_api
+    job = start(api, f"block {tmp_path / 'go'}", "pass", "pass")
+    eventually(lambda: api.get(f"/v1/jobs/{job}").json()["progress"]["stage"] == "blocking")
+    time.sleep(2)  # the busy worker fetches its next message, which it acknowledges on starting it
+    redis.stop()
+    (tmp_path / "go").touch()
+    eventually(lambda: api.get(f"/v1/jobs/{job}").json()["progress"]["done"])
+    time.sleep(1)
+    redis.start()
+    assert outcome(api, job)["status"] == "succeeded"
 
 
 def test_a_task_delivered_twice_is_committed_once(store_settings):

@@ -26,7 +26,13 @@ def _celery(service: Service, settings: Settings) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
-        broker_transport_options={"socket_timeout": 3, "socket_connect_timeout": 3, "socket_keepalive": True},
+        broker_transport_options={
+            # An acknowledgement that fails to reach Redis would take up the worker's prefetch slot for good.
+            "ack_emulation": False,
+            "socket_timeout": 3,
+            "socket_connect_timeout": 3,
+            "socket_keepalive": True,
+        },
     )
     return app
 
