@@ -99,6 +99,14 @@ class Deployment:
         variables |= {"RELMAP_DATA_DIR": str(self.folder / name), "RELMAP_LEASE_SECONDS": "10"}
         return Group(arguments, variables, self.folder / f"{name}.log")
 
+    def mend(self):
+        """Start what has stopped, as the restart policy would."""
+        for container in self.containers.values():
+            container.signal(signal.SIGCONT)
+            if container.process.poll() is not None:
+                container.start()
+        self.wait_until_ready()
+
     def wait_until_ready(self):
         for peer in (self.client.extractor, self.client.clusterer, self.client.evaluator):
             eventually(peer.ready)

@@ -24,12 +24,16 @@ def deployment(tmp_path_factory):
     postgres, redis = Postgres(), Redis()  # its own, as tests restart them
     deployment = Deployment(tmp_path_factory.mktemp("deployment"), postgres, redis)
     try:
-        deployment.wait_until_ready()
         yield deployment
     finally:
         deployment.stop()
         redis.stop()
         postgres.remove()
+
+
+@pytest.fixture(autouse=True)
+def _mend_what_the_last_test_broke(deployment):
+    deployment.mend()
 
 
 @pytest.fixture(scope="module")
@@ -186,7 +190,6 @@ def test_a_worker_told_to_stop_finishes_its_task_first(deployment, extractor, na
     assert worker.process.wait(120) == 0
     assert_whole(deployment, job, name, undisturbed)
     assert tasks_started(deployment, job) == 12
-    worker.start()
 
 
 def test_postgres_restarted(deployment, extractor, name, undisturbed):
