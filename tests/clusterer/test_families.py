@@ -74,8 +74,8 @@ def test_a_family_spans_directions_and_type_pairs(method):
 
 def test_a_cluster_is_named_after_its_commonest_word_and_ids_do_not_clash():
     texts = ["bought=buy"] * 2 + ["buys=buy"] * 2 + ["acquired=acquire"] * 3 + ["bought=buy"]
-    relations = [say(text, id=str(number)) for number, text in enumerate(texts)]
-    (large, small) = describe(relations, [0] * 7 + [1], ["acquire"] * 8).clusters
+    relations = [say(text, id=str(number), post=str(number)) for number, text in enumerate(texts)]
+    (large, small) = describe(relations, [0] * 7 + [1], ["take over"] * 8).clusters
     assert (large.id, small.id) == ("ORG-ORG:bought", "ORG-ORG:bought~2")
     assert [(w.text, w.count) for w in large.wordings] == [("acquired", 3), ("bought", 2), ("buys", 2)]
     assert [example.mid for example in large.examples[:3]] == ["acquired", "bought", "buys"]
@@ -97,3 +97,16 @@ def test_the_pipeline_is_light_to_import():
 def test_of_equally_common_wordings_the_plainest_names_the_cluster():
     relations = [say("operates mines across=operate", id="1"), say("runs=run", id="2")]
     assert describe(relations, [0, 0], ["operate"] * 2).clusters[0].name == "runs"
+
+
+def test_one_sentence_with_a_list_of_names_does_not_name_the_cluster():
+    listed = [say("owns mills across=own", id=f"listed {number}") for number in range(5)]
+    apart = [say("located in=locate", id=str(number), post=str(number)) for number in range(2)]
+    assert describe(listed + apart, [0] * 7, ["based"] * 7).clusters[0].name == "located in"
+
+
+@pytest.mark.parametrize(("times", "name"), [(3, "urged"), (5, "pressed")])
+def test_the_familys_own_word_names_the_cluster_unless_it_is_rare(times, name):
+    texts = ["pressed=press"] * times + ["urged=urge"] * 2
+    relations = [say(text, id=str(number), post=str(number)) for number, text in enumerate(texts)]
+    assert describe(relations, [0] * len(texts), ["urge"] * len(texts)).clusters[0].name == name

@@ -51,7 +51,8 @@ def describe(
         ranked = sorted(worded.items(), key=lambda item: (-len(item[1]), item[0].count(" "), item[0]))
         frequent = ranked[:WORDINGS]
         examples = _examples([members for _, members in frequent])
-        name, type_pair = _name(frequent), examples[0].type_pair
+        family = family_of(sense_of(examples[0])) if families is None else families[group[0]]
+        name, type_pair = _name(ranked, family), examples[0].type_pair
         stem = f"{type_pair[:MAX_WORDING]}:{'-'.join(_WORD.findall(name))[:40].rstrip('-') or 'punctuation'}"
         taken[stem] += 1
         cluster_id = stem if taken[stem] == 1 else f"{stem}~{taken[stem]}"
@@ -60,7 +61,7 @@ def describe(
                 id=cluster_id,
                 name=name,
                 type_pair=type_pair,
-                family=family_of(sense_of(examples[0])) if families is None else families[group[0]],
+                family=family,
                 size=len(group),
                 wordings=[Wording(text=text, count=len(members)) for text, members in frequent],
                 examples=examples,
@@ -83,13 +84,21 @@ def _phrase(relation: Relation) -> str:
     return f"not {phrase}" if predicate.negated else phrase
 
 
-def _name(frequent: list[tuple[str, list[Relation]]]) -> str:
-    """The commonest wording of the commonest word, so that a verb's tenses do not split its votes."""
-    keys = [members[0].predicate.key if members[0].predicate else text for text, members in frequent]
-    votes = dict.fromkeys(keys, 0)
-    for key, (_, members) in zip(keys, frequent, strict=True):
-        votes[key] += len(members)
-    return frequent[keys.index(max(votes, key=votes.__getitem__))][0]
+def _name(ranked: list[tuple[str, list[Relation]]], family: str) -> str:
+    """The commonest wording of the commonest word, so that a verb's tenses do not split its votes.
+
+    A sentence has one vote, however long its list of names. It has two for the family's own word, if no noun
+    narrows it.
+    """
+    if len(ranked) == 1:
+        return ranked[0][0]
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for text, members in ranked:
+        sense = sense_of(members[0])
+        general = sense.key == family.partition(" ")[0] and not sense.complement
+        votes[sense.key][text] = len({member.sentence.text for member in members}) * (2 if general else 1)
+    wordings = max(votes.values(), key=Counter.total)
+    return max(wordings, key=lambda text: (wordings[text], -text.count(" ")))
 
 
 def _examples(by_wording: list[list[Relation]]) -> list[Relation]:
