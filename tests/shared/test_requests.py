@@ -50,6 +50,13 @@ def test_a_bad_body_gets_problem_details(open_api, content, headers, status, wor
     assert response.json()["field"]
 
 
+def test_a_misspelt_query_parameter_is_refused_with_the_right_ones(open_api):
+    response = open_api.get("/v1/jobs", params={"limit": 1, "use": "box"})
+    assert (response.status_code, response.json()["field"]) == (422, "use")
+    assert "uses, limit, cursor" in response.json()["remedy"]
+    assert open_api.get("/health", params={"nocache": 1}).status_code == 200
+
+
 def test_a_gzipped_body_is_unpacked(open_api):
     response = open_api.post(
         "/v1/toys", content=gzip.compress(b'["a"]'), headers=JSON | {"Content-Encoding": "gzip"}

@@ -1,15 +1,15 @@
 """Probes and Prometheus metrics."""
 
 import sqlalchemy as sa
-from fastapi import Request, Response
+from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, Histogram, generate_latest
 
 from relmap import __version__
 from relmap.service.context import Context
 from relmap.service.database import now
-from relmap.service.routing import Ctx, make_router
+from relmap.service.routing import Ctx
 
-router = make_router(tags=["operations"])
+router = APIRouter(tags=["operations"])  # a monitor may add query parameters of its own
 
 
 class Metrics:

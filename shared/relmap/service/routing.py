@@ -7,11 +7,13 @@ from typing import Annotated, Any
 
 import anyio
 import sqlalchemy as sa
-from fastapi import APIRouter, Depends, Header, Request, Response
+from fastapi import APIRouter, Depends, Header, Request, Response, params
+from fastapi.dependencies.utils import get_flat_params
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from relmap.client.peer import NDJSON, TOTAL_HEADER
+from relmap.errors import InputError
 from relmap.schemas.jobs import Job
 from relmap.service.bodies import StrictRoute
 from relmap.service.context import Context
@@ -19,7 +21,18 @@ from relmap.service.jobs import Submission
 
 
 def make_router(route_class: type[StrictRoute] = StrictRoute, **options: Any) -> APIRouter:
-    return APIRouter(route_class=route_class, **options)
+    return APIRouter(route_class=route_class, dependencies=[Depends(_refuse_unknown_parameters)], **options)
+
+
+async def _refuse_unknown_parameters(request: Request) -> None:
+    """A misspelt filter, if ignored, would give a wrong answer that looks right."""
+    fields = get_flat_params(request.scope["route"].dependant)
+    elsewhere = params.Path | params.Header | params.Cookie
+    known = dict.fromkeys(field.alias for field in fields if not isinstance(field.field_info, elsewhere))
+    for name in request.query_params:
+        if name not in known:
+            remedy = f"This route takes {', '.join(known) or 'none'}."
+            raise InputError(f"There is no query parameter {name!r:.80}.", remedy, name[:80])
 
 
 async def _context(request: Request) -> Context:

@@ -3,13 +3,12 @@
 import json
 from typing import Any
 
-from fastapi import APIRouter
-
 from relmap.errors import TooLargeError
 from relmap.formats.partitions import unique_keys
 from relmap.schemas.evaluations import BinaryRequest, ComparisonRequest, InternalRequest, ScoringRequest
 from relmap.schemas.scores import BinaryScores, Comparison, InternalScores, Scores
 from relmap.service.bodies import StrictRoute, parse_json
+from relmap.service.routing import make_router
 from relmap_evaluator import core
 
 MAX_VALUES = 12_000_000
@@ -36,7 +35,7 @@ class _BulkRoute(StrictRoute):
     parse = staticmethod(_parse)
 
 
-router = APIRouter(prefix="/v1/evaluate", tags=["scores"], route_class=_BulkRoute)
+router = make_router(_BulkRoute, prefix="/v1/evaluate", tags=["scores"])
 
 
 @router.post("")
