@@ -48,12 +48,13 @@ def limited(receive: Receive, headers: Headers, limit: int) -> Receive:
     return receive_within_limit
 
 
-def parse_json(content: bytes) -> Any:
+def parse_json(content: bytes, cache_strings: bool = True) -> Any:
     """Parse JSON, refusing NaN, lone surrogates and nesting deeper than 200."""
     if content.count(b",") >= MAX_VALUES:
         raise TooLargeError(f"The body holds more than {MAX_VALUES:,} values.", "Send it in parts.", "body")
     try:
-        return pydantic_core.from_json(content.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+        unmarked = content.removeprefix(b"\xef\xbb\xbf")
+        return pydantic_core.from_json(unmarked, allow_inf_nan=False, cache_strings=cache_strings)
     except ValueError as error:
         raise InputError(f"The body is not valid JSON: {error}.", field="body") from error
 

@@ -24,6 +24,7 @@ class Labelling:
     """Distinct items, each with the position of its label in `names`."""
 
     items: Sequence[Any]
+    """All whole numbers, or all text."""
     codes: Ints
     names: Sequence[Any]
 
@@ -34,8 +35,8 @@ class Labelling:
         if type(items) is type(self.items) is range:
             lengths = f"{len(self.items)} and {len(items)}"
             raise InputError(f"The two lists of labels differ in length: {lengths}.", field=field)
-        numbers = all(set(map(type, side)) == {int} for side in (self.items, items))
-        rows = _find(items, self.items) if numbers else _find(as_text(items), as_text(self.items))
+        alike = type(items[0]) is type(self.items[0])
+        rows = _find(items, self.items) if alike else _find(as_text(items), as_text(self.items))
         return np.where(rows >= 0, self.codes[rows], -1)
 
 
@@ -82,8 +83,8 @@ def labelling(partition: Partition, field: str) -> Labelling:
     if isinstance(partition, Mapping):
         items: Sequence[Any] = list(partition)
         codes, names = factorize(partition.values(), field)
-        if len(set(map(type, items))) > 1:  # 1 and "1" are two keys but one item
-            refuse_repeats(as_text(items), field)
+        if set(map(type, items)) not in ({int}, {str}):
+            refuse_repeats(items := as_text(items), field)  # 1 and "1" are two keys but one item
     elif isinstance(next(iter(partition), ""), list | tuple | set | frozenset | np.ndarray):
         if any(isinstance(cluster, str) or not isinstance(cluster, Collection) for cluster in partition):
             raise InputError(f"`{field}` mixes clusters and labels.", "Make each cluster a list.", field)

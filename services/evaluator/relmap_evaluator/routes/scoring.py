@@ -22,7 +22,7 @@ def _parse(content: bytes) -> Any:
     if content.count(b",") >= MAX_VALUES:
         remedy = "Use `relmap evaluate` or the Python functions, which have no limit."
         raise TooLargeError(f"The body holds more than {MAX_VALUES:,} values.", remedy, "body")
-    body = parse_json(content)
+    body = parse_json(content, cache_strings=False)  # distinct ids would only churn the cache
     if isinstance(body, dict):
         # The fast parser hides a repeated key. Only if a key may have gone is the slow one asked.
         keys = len(body) + sum(len(value) for value in body.values() if isinstance(value, dict))
