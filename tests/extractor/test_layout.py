@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relmap_extractor.core import layout
+from relmap_extractor.core.headlines import sentence_case
 
 PROSE = (
     "Ilsa Morvane, who spent nine years at the Ostrel Water Authority, joined Quillon Labs in May. "
@@ -46,6 +47,28 @@ def test_wrapping_ends_no_paragraph(width, newline):
 )
 def test_headings_items_and_long_lines_stand_alone(parts):
     assert paragraphs("\n".join(parts)) == parts
+
+
+def test_a_short_line_inside_a_sentence_is_no_heading():
+    text = "After a long and very public search the board of Quillon\nhired\nOren Dask."
+    assert paragraphs(text) == [text]
+
+
+@given(
+    st.lists(st.sampled_from(["Quillon", "Buys", "İ", "ß", "The", "Mill", "of", "said", "\n\n"])).map(
+        " ".join
+    )
+)
+def test_a_headline_changes_only_in_case(text):
+    lowered = sentence_case(text)
+    assert len(lowered) == len(text)
+    assert lowered.lower() == text.lower()
+
+
+def test_a_headline_keeps_the_capitals_that_its_story_has():
+    headline, story = "Quillon Buys Bright Kettle", "\n\nThe owners of Bright Kettle agreed."
+    assert sentence_case(headline) == "Quillon buys bright kettle"
+    assert sentence_case(headline + story) == "Quillon buys Bright Kettle" + story
 
 
 def test_a_dateline_is_no_part_of_the_first_sentence():

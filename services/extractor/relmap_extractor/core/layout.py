@@ -88,6 +88,7 @@ def _unwrap(lines: list[tuple[int, str]]) -> Iterator[Range]:
         ended_early = len(line) + len(following.split(maxsplit=1)[0]) < width * 0.6
         unwrapped = (ended_early and width > 50) or len(line) > WIDEST_WRAP
         runs_on = following[0].islower() or line.endswith((",", "-", " and", " of", " the", " by", " to"))
+        runs_on = runs_on or (line[0].islower() and line[-1].isalpha())  # no heading starts in lower case
         if (unwrapped and not runs_on) or _HEADING.match(line) or _ITEM.match(following):
             yield first, start + len(line)
             first = following_start

@@ -19,6 +19,7 @@ from relmap_extractor.core.analysis.analyzer import assemble
 from relmap_extractor.core.analysis.spacy_engine.fast import MODEL, FastEngine
 from relmap_extractor.core.analysis.spacy_engine.stock import Selection, StockEngine
 from relmap_extractor.core.analysis.spacy_model import locate
+from relmap_extractor.core.headlines import sentence_case
 from relmap_extractor.core.layout import Range, Section, plain, sections
 from relmap_extractor.core.names.settling import Name, check_types, settle
 from relmap_extractor.core.sentences import ParsedSentence, Token
@@ -45,7 +46,7 @@ class SpacyAnalyzer:
         return map(self._analyse, documents)
 
     def _analyse(self, document: Document) -> list[ParsedSentence]:
-        text = plain(document.text)
+        text = sentence_case(plain(document.text))
         parts = list(sections(text))
         given = document.pair or document.entities
         unread = parts if given is None else []

@@ -22,6 +22,7 @@ from relmap.settings import Settings
 from relmap_extractor.core import layout
 from relmap_extractor.core.analysis.analyzer import assemble
 from relmap_extractor.core.analysis.universal import convert
+from relmap_extractor.core.headlines import sentence_case
 from relmap_extractor.core.names.settling import Name, check_types, settle
 from relmap_extractor.core.sentences import ParsedSentence
 
@@ -100,7 +101,7 @@ class StanzaAnalyzer:
         found: list[list[Name]] = [[] for _ in documents]
         pieces = (
             (index, start, text[start:end])
-            for index, text in enumerate(layout.plain(document.text) for document in documents)
+            for index, text in enumerate(sentence_case(layout.plain(each.text)) for each in documents)
             for section in layout.sections(text)
             for start, end in chain.from_iterable(section)
         )
