@@ -70,6 +70,34 @@ def test_a_post_keeps_its_rank(text, phrase):
     assert [relation.predicate.phrase for relation in extract(text)] == [phrase]
 
 
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("Oracle Buys Sun Microsystems", [("Oracle", "buy", "Sun Microsystems")]),
+        ("Nokia Sues Samsung Over Phone Patents", [("Nokia", "sue", "Samsung")]),
+        ("Honda Teams Up With General Motors (AP)", [("Honda", "team up", "General Motors")]),
+        ("Siemens Unveils Faster Trains For Crowded Routes", []),
+    ],
+)
+def test_capitals_in_a_headline_make_no_names(text, facts):
+    assert [(r.e1.text, r.predicate.key, r.e2.text) for r in extract(text)] == facts
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Jean-Luc Morel joined Siemens in May.", "Jean-Luc Morel"),
+        ("Foreign Minister Park Min-jun visited Kenya.", "Park Min-jun"),
+        (
+            "The U.S. Food and Drug Administration met. The FDA warned Pfizer.",
+            "U.S. Food and Drug Administration",
+        ),
+    ],
+)
+def test_a_name_is_whole(text, name):
+    assert [relation.e1.name for relation in extract(text)] == [name]
+
+
 def test_tags_left_in_a_text_are_read_as_layout():
     text = '<h2>Profits rise at Intel</h2><p><b>Microsoft</b> bought <a href="/gh">GitHub</a>.</p>'
     found = [(text[r.e1.start : r.e1.end], r.predicate.key, r.e2.name) for r in extract(text)]

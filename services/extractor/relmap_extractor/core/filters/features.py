@@ -152,7 +152,9 @@ def _keeps_role(tree: Tree, i: int) -> bool:
     if token.dep in ("compound", "nmod") and token.head == i + 1:
         if i in tree.named and tree.named[i].type == "LOC":  # "a Norway company" is not Norway
             return head.text in ("government", "team")
-        return head.text in DESCRIPTORS or (head.pos == "PROPN" and head.lemma not in ROLES)
+        return head.text in DESCRIPTORS or (
+            head.pos == "PROPN" and not head.text.islower() and head.lemma not in ROLES
+        )
     if token.dep == "prep" and head.pos == "NOUN":
         return token.lemma in ("include", "like") or (token.lemma == "of" and head.lemma in PLACES)
     return token.dep == "pobj" and head.dep in PREPOSITIONS

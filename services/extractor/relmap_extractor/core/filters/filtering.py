@@ -5,6 +5,8 @@ import re
 from relmap_extractor.core.filters import heuristics
 from relmap_extractor.core.filters.crf import Filter, Kind
 from relmap_extractor.core.rules.candidates import Candidate
+from relmap_extractor.core.rules.predicates import Link
+from relmap_extractor.core.rules.subjects import subject_of
 from relmap_extractor.core.rules.tree import Tree
 from relmap_extractor.core.sentences import Mention
 
@@ -23,23 +25,56 @@ def screen(kind: Kind, candidate: Candidate) -> str | None:
         return heuristics.reject(candidate)
     if candidate.e1.name.casefold() == candidate.e2.name.casefold():
         return "same_name"
-    if _crosses_dateline(candidate) or _is_party_tag(candidate.tree, candidate.e1):
+    if _crosses_dateline(candidate) or any(
+        _is_aside(candidate.tree, e) for e in (candidate.e1, candidate.e2)
+    ):
         return "aside"
-    return None if _has_predicate(candidate) else "no_predicate"
+    link = candidate.link
+    if link is None or not _has_predicate(candidate.tree, link):
+        return "no_predicate"
+    is_indirect = not link.rule and (_has_other_agent(candidate, link.verb) or _is_bystander(candidate))
+    return "no_predicate" if is_indirect else None
 
 
-def _has_predicate(candidate: Candidate) -> bool:
+def _has_predicate(tree: Tree, link: Link) -> bool:
     """A bare "is" names no relation; "is in" and "is behind" do."""
-    tree, link = candidate.tree, candidate.link
-    if link is None or tree.tokens[link.key].lemma != "be":
-        return link is not None
+    if tree.tokens[link.key].lemma != "be":
+        return True
     return link.preposition is not None and tree.word(link.preposition) in BEING
 
 
-def _is_party_tag(tree: Tree, name: Mention) -> bool:
-    """Whether a name only says whom a politician represents: "Lee, R-Ohio, said"."""
-    before = tree.word(name.first - 2) + tree.word(name.first - 1)
-    return before in ("r-", "d-") or PARTY_TAG.match(name.name) is not None
+def _has_other_agent(candidate: Candidate, verb: int | None) -> bool:
+    """Whether an infinitive is another's doing. Acme joins nothing in "Lee left Acme to join Borg"."""
+    tree = candidate.tree
+    if verb is None or not tree.is_infinitive(verb):
+        return False
+    subject, steps = subject_of(tree, verb)
+    name = tree.phrase_head(candidate.up[0])
+    if subject is None or tree.phrase_head(subject) == name or tree.named.get(subject) is candidate.e1:
+        return False
+    if "object" in steps:
+        return tree.tokens[subject].pos == "PROPN"
+    return "advcl" in steps and tree.tokens[name].dep in ("dobj", "pobj") and subject not in candidate.up
+
+
+def _is_bystander(candidate: Candidate) -> bool:
+    """Whether E2 is a source, opens a clause ("rose 3% and Borg 2%") or places a name ("met Lee of Borg")."""
+    tree, down = candidate.tree, candidate.down
+    if "according" in map(tree.word, down):
+        return True
+    if down and (name := tree.tokens[down[-1]]).dep == "conj" and tree.tokens[name.head].pos == "VERB":
+        return tree.shape[candidate.e2.last + 1 : candidate.e2.last + 2] not in ",."
+    if len(down) < 3 or tree.word(down[-2]) != "of":
+        return False
+    return tree.tokens[down[-3]].pos == "PROPN" and not tree.is_noun(down[-3])
+
+
+def _is_aside(tree: Tree, name: Mention) -> bool:
+    """Whether a name only gives a seat, a gloss or a stance: Lee, R-Ohio; Acme (Oslo); anti-Lee."""
+    before = tree.word(name.first - 2), tree.word(name.first - 1)
+    if (before[1], tree.word(name.last + 1)) == ("(", ")"):  # an acronym takes its name's part
+        return not tree.tokens[name.first].text.isupper() or name.last + 2 == len(tree.tokens)
+    return "".join(before) in ("r-", "d-", "pro-", "anti-") or PARTY_TAG.match(name.name) is not None
 
 
 def _crosses_dateline(candidate: Candidate) -> bool:

@@ -23,6 +23,7 @@ _OFFSHOOTS = {
     *("administration", "campaign", "court", "police", "council", "department", "republicans", "democrats"),
     *("news", "music", "retail", "cloud", "online", "mobile", "ventures", "studios", "maps", "play", "store"),
 }
+_HOMES = {"us", "uk"}  # the FDA is the "U.S. Food and Drug Administration"
 _GENERATIONS = {"jr", "sr", "ii", "iii"}
 _WORD = re.compile(r"[\w&'+]+")
 _DEFINED = re.compile(r"\s*\(\W{0,2}([A-Z][\w&.]{1,11})\W{0,2}\)")
@@ -97,7 +98,7 @@ def _short_forms(text: str, form: _Form) -> Iterator[Words]:
     if form.type != "LOC":
         yield from (words[:at] for at in range(1, len(words)) if words[at - 1] not in _SMALL_WORDS)
     core = _without(words, LEGAL_FORMS)
-    for part in (words, words[:-1] if words[-1] in LEGAL_FORMS else core, core):
+    for part in (words, words[:-1] if words[-1] in LEGAL_FORMS else core, core, core[core[0] in _HOMES :]):
         if len(part) > 1:
             yield ("".join(word[0] for word in part),)
             yield ("".join(word[0] for word in part if word not in _SMALL_WORDS),)

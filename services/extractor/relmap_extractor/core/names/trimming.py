@@ -21,7 +21,9 @@ _JOINT = re.compile(
 _LEAD = re.compile(r"(?:[^\w]|_|[Tt]he\s(?!\s*(?:Hague|Gambia)\b)|(?:an?|and|of|by|in|at|for|to)\s)*")
 _PERSONS_LEAD = re.compile(rf"(?:.*\b{TITLE}\s+(?=[A-Z]))?", re.DOTALL)
 _TAIL = re.compile(r"(?:\s*'[sS]|[^\w.!+]|\s(?:and|of|the|for|in)|(?<=\s)\.)$")
-_NO_NAME = re.compile(rf"{TITLE}|(?:(?:Inc|Corp|Ltd|Co|Plc)\.?\s*)+|Prince|Princess|King|Queen")
+_NO_NAME = re.compile(
+    rf"{TITLE}|(?:(?:Inc|Corp|Ltd|Co|Plc)\.?\s*)+|Prince|Princess|King|Queen|Ph\.?D\.?|National|Foreign|Economic"
+)
 _PORTFOLIO = re.compile(
     r"(?:State|Finance|Trade|Agriculture|Foreign|Interior|Defen[cs]e|Energy|Oil|Economics?|Health|Industry)"
     r"(?=\s+(?:Minister|Secretary|Representative)\b)|(?<=Secretary\sof\s)State"

@@ -2,7 +2,7 @@
 
 import re
 
-from relmap_extractor.core.rules.words import DENYING, DOUBTING, ROLES, SPEECH
+from relmap_extractor.core.rules.words import DENYING, DIRECTING, DOUBTING, ROLES, SPEECH
 from relmap_extractor.core.sentences import Mention, Token
 
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
@@ -12,10 +12,9 @@ INVERTING = re.compile(r"(?:not only |never |(?:at|in|on|under) no \w+ )?(did|do
 INTENDING = frozenset(
     {"agree", "aim", "attempt", "decide", "hope", "plan", "refuse", "seek", "try", "vow", "want"}
 )
-# "left Acme to join Borg" gives a purpose, where "wants Acme to join Borg" gives Acme a verb.
-SELF_CONTAINED = frozenset(
-    {"leave", "quit", "exit", "flee", "join", "visit", "buy", "acquire", "sell", "sue"}
-)
+
+REPORTING = SPEECH | DENYING | DOUBTING
+SUPPOSING = frozenset({"believe", "consider", "expect", "find", "want"})  # these do nothing to the name after
 
 
 def plain_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
@@ -23,22 +22,56 @@ def plain_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
     word = tokens[min(e1.last + 1, e2.first)]
     if e1.first > 1 or not _stands_alone(tokens, e1, e2):
         return
-    if any(
-        token.tag in FINITE or (token.pos, token.dep) == ("VERB", "ROOT") for token in tokens[e2.last + 1 :]
-    ):
+    rest = tokens[e2.last + 1 :]
+    is_subordinate = tokens[0].dep == "mark" and word.tag == "NNS" and any(t.text == "," for t in rest[:1])
+    if not is_subordinate and any(t.tag in FINITE or (t.pos, t.dep) == ("VERB", "ROOT") for t in rest):
         return
     following = tokens[e1.last + 2].text
+    is_single = e1.last + 2 == e2.first and not any(
+        token.tag == "CC" for token in rest
+    )  # no plural title fits
     # A headline's participle is passive ("Lee held in Peru"), but a headline has no full stop.
     if word.tag == "VBN" and (e1.last + 2 == e2.first or (following != "by" and tokens[-1].text == ".")):
         word.tag = "VBD"
     elif word.dep == "ROOT" and word.pos in ("VERB", "AUX"):
-        return
-    elif word.tag == "NNS" and (word.lemma not in ROLES or following == "with"):
+        if tokens[e2.last].dep not in ("npadvmod", "nsubj") or tokens[e2.last].head != e1.last + 1:
+            return
+    elif word.tag == "NNS" and (word.lemma not in ROLES or following == "with" or is_single):
         word.tag = "VBZ"
     elif word.tag.startswith("NN") and THIRD_PERSON.fullmatch(word.lemma) and word.lemma[:-1] not in ROLES:
         word.tag, word.lemma = "VBZ", word.text[:-1]
     if word.tag in FINITE:
         _rebuild(tokens, e1, e2)
+        if is_subordinate:
+            tokens[0].head = e1.last + 1
+
+
+def fronted_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
+    """In "Led by Lee, Acme won", the two names are no list: the second is the subject."""
+    verb = e2.last + 1
+    if (
+        verb == len(tokens)
+        or tokens[e2.first - 1].text != ","
+        or tokens[e2.last].dep not in ("conj", "appos")
+    ):
+        return
+    opener = next((i for i, token in enumerate(tokens[:3]) if token.tag in ("VBN", "VBG")), e1.first)
+    if opener >= e1.first or tokens[verb].tag not in FINITE or any(t.dep == "nsubj" for t in tokens[:verb]):
+        return
+    main = tokens[verb].head if tokens[verb].dep.startswith("aux") and tokens[verb].head > verb else verb
+    _make_root(tokens, main)
+    attach(tokens, e2, main, "nsubj")
+
+
+def interrupted_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
+    """In "Acme, a maker of..., bought Borg", the verb after the aside is the one that Acme lacks."""
+    verb, opening = e2.first - 1, tokens[e1.last + 1].text
+    if e1.first > 1 or tokens[e1.last].dep != "ROOT" or verb <= e1.last + 3 or opening not in ",—–--":
+        return
+    if tokens[verb - 1].text == opening and tokens[verb].tag in ("VBD", "VBN", "VBZ"):
+        _make_root(tokens, verb)
+        attach(tokens, e1, verb, "nsubj")
+        attach(tokens, e2, verb, "dobj")
 
 
 def inverted_clause(tokens: list[Token], e1: Mention, e2: Mention) -> None:
@@ -105,8 +138,11 @@ def missed_subject(tokens: list[Token], name: Mention) -> None:
     last, verb = tokens[name.last], name.last + 1
     if verb == len(tokens) or not tokens[verb].tag.startswith(("VB", "MD")):
         return
-    above, word = tokens[last.head], tokens[verb]
-    if last.dep == "dobj" and above.lemma in SPEECH | DENYING | DOUBTING and word.tag in FINITE:
+    above, is_finite = tokens[last.head], tokens[verb].tag in FINITE
+    if tokens[verb].dep in ("aux", "auxpass") and is_finite:
+        verb = tokens[verb].head
+    word = tokens[verb]
+    if last.dep == "dobj" and is_finite and (above.lemma in REPORTING or word.dep == "ccomp"):
         first, dep = last.head, "ccomp"
     elif last.dep == "conj" and above.dep == "dobj" and tokens[name.first - 1].text == "and":
         first, dep = above.head, "conj"
@@ -115,20 +151,23 @@ def missed_subject(tokens: list[Token], name: Mention) -> None:
     deps = {token.dep for i, token in enumerate(tokens) if token.head == verb != i}
     if deps & {"nsubj", "nsubjpass"} or word.dep in ("aux", "auxpass") or word.head > verb:
         return
-    is_finite = dep == "ccomp" or ("dobj" in deps and word.tag in ("VBD", "VBN", "VBZ"))
-    if is_finite and word.head in (name.last, last.head, first):
-        word.head, word.dep, word.tag = first, dep, "VBD" if word.tag == "VBN" else word.tag
+    is_clause = dep == "ccomp" or ("dobj" in deps and word.tag in ("VBD", "VBN", "VBZ"))
+    if is_clause and word.head in (name.last, last.head, first):
+        word.head, word.dep, word.tag = first, dep, "VBD" if word.tag == "VBN" and not is_finite else word.tag
         attach(tokens, name, verb, "nsubj")
 
 
-def purpose(tokens: list[Token], name: Mention) -> None:
-    """In "Lee left Acme to join Borg", Acme is what was left, and does not join."""
-    verb, to = name.first - 1, name.last + 1
-    if verb < 0 or to == len(tokens) or tokens[verb].lemma not in SELF_CONTAINED or tokens[to].tag != "TO":
+def infinitive(tokens: list[Token], name: Mention) -> None:
+    """Acme joins in "Lee urged Acme to join Borg", but in "Lee left Acme to join Borg" it is only left."""
+    verb = name.first - 1
+    if verb < 0 or tokens[verb].pos != "VERB" or tokens[verb].lemma in SUPPOSING:
         return
-    second = tokens[tokens[to].head]
-    if second.dep in ("xcomp", "ccomp") and second.head == verb:
-        second.dep = "advcl"
+    to = next((token for token in tokens[name.last + 1 :] if (token.tag, token.dep) == ("TO", "aux")), None)
+    if to is None or (second := tokens[to.head]).head not in (verb, name.last):
+        return
+    is_directed = tokens[verb].lemma in DIRECTING and (second.dep != "advcl" or to is tokens[name.last + 1])
+    if second.dep in ("xcomp", "ccomp", "advcl", "relcl") and tokens[name.last].head in (verb, to.head):
+        second.head, second.dep = verb, "xcomp" if is_directed else "advcl"
         attach(tokens, name, verb, "dobj")
 
 
@@ -154,7 +193,9 @@ def _rebuild(tokens: list[Token], e1: Mention, e2: Mention) -> None:
     attach(tokens, e1, verb, "nsubj")
     head, dep = verb, "dobj"
     for i in range(verb + 1, e2.first):
-        if tokens[i].tag in ("IN", "TO"):
+        if tokens[i].tag == "RP":
+            tokens[i].head, tokens[i].dep = verb, "prt"
+        elif tokens[i].tag in ("IN", "TO"):
             tokens[i].head, tokens[i].dep, head, dep = verb, "prep", i, "pobj"
     attach(tokens, e2, head, dep)
 

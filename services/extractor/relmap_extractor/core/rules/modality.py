@@ -60,16 +60,16 @@ def _governors(tree: Tree, key: int) -> Iterator[int]:
         if above.lemma in PRESUPPOSING:
             return
         if token.dep == "conj":
-            if tree.child(i, SUBJECTS | {"aux", "auxpass"}) is not None or not _shares_scope(tree, i, head):
+            if not _shares_scope(tree, i, head):
                 return
         elif token.dep in ("acl", "relcl", "advcl"):
-            if not _is_infinitive(tree, i) and not (token.dep == "acl" and above.lemma in ATTITUDES):
+            if not tree.is_infinitive(i) and not (token.dep == "acl" and above.lemma in ATTITUDES):
                 return
             if token.dep == "advcl" and above.lemma in SPEECH:
                 return
         elif token.dep == "ccomp":
             is_judged = above.lemma in ATTITUDES or not VERDICTS.isdisjoint(tree.lemmas(head, ("acomp",)))
-            if not is_judged and not _is_infinitive(tree, i):
+            if not is_judged and not tree.is_infinitive(i):
                 return
         elif token.dep in PREPOSITIONS:
             if token.lemma in ADJUNCTS:
@@ -81,15 +81,13 @@ def _governors(tree: Tree, key: int) -> Iterator[int]:
 
 def _shares_scope(tree: Tree, verb: int, first: int) -> bool:
     """Whether a later verb of a list falls under the first one's auxiliaries: "may buy or sue"."""
-    joint = tree.lemmas(first, ("cc",))
+    if not {"to"}.issuperset(tree.lemmas(verb, SUBJECTS | {"aux", "auxpass"})):
+        return False
+    joint = tree.lemmas(first, ("cc", "advmod"))
     is_state = tree.tokens[first].lemma == "be" or tree.child(first, ("auxpass",)) is not None
     if is_state and tree.child(verb, ("dobj",)) is not None:
         return False  # "was not hurt and thanked Lee"
-    return "but" not in joint and tree.tokens[verb].tag == tree.tokens[first].tag
-
-
-def _is_infinitive(tree: Tree, verb: int) -> bool:
-    return "to" in tree.lemmas(verb, ("aux",))
+    return {"but", "yet"}.isdisjoint(joint) and tree.tokens[verb].tag == tree.tokens[first].tag
 
 
 def _refuses(tree: Tree, i: int) -> bool:
@@ -97,16 +95,23 @@ def _refuses(tree: Tree, i: int) -> bool:
     lemma = tree.tokens[i].lemma
     if lemma == "stop":  # "stopped buying", but not "stopped to buy"
         return tree.word(i + 1).endswith("ing")
+    if lemma in ("drop", "shelve", "withdraw"):  # "dropped plans to", but not "dropped a tenth to"
+        return not ATTITUDES.isdisjoint(tree.lemmas(i, ("dobj",)))
     if (lemma, tree.word(i + 1)) in (("rule", "out"), ("decide", "against"), ("vote", "against")):
         return True
     return lemma in DENYING or not {"untrue", "false"}.isdisjoint(tree.lemmas(i, ("acomp",)))
 
 
 def _has_negation(tree: Tree, i: int) -> bool:
-    if tree.word(i) == "without":
+    if tree.word(i) == "without" or (tree.word(i - 1), tree.word(i)) in (
+        ("instead", "of"),
+        ("rather", "than"),
+    ):
         return True
     for child in tree.children[i]:
         word, dep = tree.word(child), tree.tokens[child].dep
+        if word == "no" and tree.word(child + 1) == ".":  # "No. 2"
+            continue
         if dep == "neg" or word in ("never", "not", "n't", "n’t"):
             if tree.word(child + 1) not in FOCUSING and not _is_delayed(tree, i):
                 return True
@@ -120,7 +125,7 @@ def _has_negation(tree: Tree, i: int) -> bool:
                 return True
         elif word == "yet" and tree.word(child + 1) == "to":
             return True
-    return tree.word(i - 1) == "to" and tree.word(i - 2) == "yet"
+    return (tree.word(i - 2), tree.word(i - 1)) in (("yet", "to"), ("never", "once"))
 
 
 def _is_delayed(tree: Tree, verb: int) -> bool:
@@ -179,8 +184,8 @@ def _granted(tree: Tree, below: int, above: int) -> Modality:
     if lemma in DOUBTING:
         return "possible"
     if lemma in ANNOUNCING:
-        return "actual" if lemma == "announce" and not _is_infinitive(tree, below) else "announced"
-    if _is_infinitive(tree, below) and token.dep != "advcl":
+        return "actual" if lemma == "announce" and not tree.is_infinitive(below) else "announced"
+    if tree.is_infinitive(below) and token.dep != "advcl":
         is_inverted = above == 0 and tree.word(above) == "were"  # "Were Acme to buy"
         return "announced" if lemma == "be" and not is_inverted else "possible"
     return "actual"

@@ -120,7 +120,7 @@ def _is_passive(tree: Tree, verb: int) -> bool:
     """A bare participle is passive, unless it continues a list of verbs whose first is active."""
     for i in tree.lineage(verb):
         deps = {tree.tokens[child].dep for child in tree.children[i]}
-        if deps & {"auxpass", "nsubjpass", "agent"}:
+        if deps & {"auxpass", "agent"} or ("nsubjpass" in deps and "dobj" not in deps):
             break
         if tree.tokens[i].tag != "VBN" or deps & {"aux", "nsubj", "dobj"}:
             return False

@@ -1,5 +1,7 @@
 """Corrects the parser where the words leave no doubt. Unknown names and headlines often mislead it."""
 
+from itertools import pairwise
+
 from relmap_extractor.core.rules import clauses
 from relmap_extractor.core.rules.clauses import attach
 from relmap_extractor.core.rules.words import ANNOUNCING, DOUBTING, ROLES
@@ -12,16 +14,22 @@ BEFORE_INFINITIVE = frozenset({"to", "do", "does", "did", "help", "helps", "help
 def repair(sentence: ParsedSentence) -> None:
     """Mend a sentence's tree in place."""
     tokens, mentions = sentence.tokens, sentence.mentions
+    for first, second in pairwise(mentions):
+        _listed(tokens, first, second)
     if len(mentions) > 1:
         clauses.inverted_clause(tokens, *mentions[:2])
         clauses.plain_clause(tokens, *mentions[:2])
+        clauses.fronted_clause(tokens, *mentions[:2])
         clauses.headline_future(tokens, mentions[0])
         clauses.intending(tokens, mentions[0])
         _subject(tokens, mentions[0])
+    for mention in mentions[1:]:
+        clauses.interrupted_clause(tokens, mentions[0], mention)
     for mention in mentions:
         clauses.bare_infinitive(tokens, mention)
         clauses.missed_subject(tokens, mention)
-        clauses.purpose(tokens, mention)
+        clauses.infinitive(tokens, mention)
+        _apposition(tokens, mention)
         _appointee(tokens, mention)
         _possessor(tokens, mention)
     for i, token in enumerate(tokens):
@@ -29,6 +37,15 @@ def repair(sentence: ParsedSentence) -> None:
             _intention(tokens, i)
         elif token.lemma == "find":
             _founding(tokens, i)
+
+
+def _listed(tokens: list[Token], first: Mention, second: Mention) -> None:
+    """In "Acme and Borg Group", the first name is listed with the second, and is no part of it."""
+    one, other = tokens[first.last], tokens[second.last]
+    is_joined = second.first == first.last + 2 and tokens[first.last + 1].tag == "CC"
+    if is_joined and (one.dep, one.head) == ("nmod", second.last) and other.head != second.last:
+        attach(tokens, first, other.head, other.dep)
+        attach(tokens, second, first.last, "conj")
 
 
 def _intention(tokens: list[Token], to: int) -> None:
@@ -57,6 +74,16 @@ def _subject(tokens: list[Token], name: Mention) -> None:
         return
     if not any(token.head == verb and token.dep.startswith("nsubj") for token in tokens):
         attach(tokens, name, verb, "nsubj")
+
+
+def _apposition(tokens: list[Token], name: Mention) -> None:
+    """In "Acme, a firm run by Lee, grew", the noun describes the name and is no second subject."""
+    last, article = tokens[name.last], name.last + 2
+    if last.dep not in ("nsubj", "nsubjpass") or article >= len(tokens) or tokens[article - 1].text != ",":
+        return
+    noun = tokens[tokens[article].head]
+    if tokens[article].dep == "det" and (noun.dep, noun.head) == (last.dep, last.head):
+        noun.head, noun.dep = name.last, "appos"
 
 
 def _appointee(tokens: list[Token], name: Mention) -> None:

@@ -1,10 +1,11 @@
 """Who does what a verb says, where grammar leaves it unspoken: "Acme, which agreed to buy..."."""
 
 from relmap_extractor.core.rules.tree import PREPOSITIONS, SUBJECTS, Tree
-from relmap_extractor.core.rules.words import SPEECH
+from relmap_extractor.core.rules.words import DIRECTING, SPEECH
 
 RELATIVES = frozenset({"who", "which", "that"})
 PRONOUNS = frozenset({"it", "he", "she", "they", "i", "we"})
+APPEALS = frozenset({("call", "on"), ("call", "upon"), ("appeal", "to"), ("plead", "with"), ("count", "on")})
 MAX_STEPS = 8
 
 
@@ -29,7 +30,7 @@ def subject_of(tree: Tree, verb: int) -> tuple[int | None, list[str]]:
             return head, [*steps, "participle"]
         elif (agent := _agent_of(tree, i)) is not None:
             return agent, [*steps, "agent"]
-        elif token.dep == "xcomp" and (controller := tree.child(head, ("dobj",))) is not None:
+        elif (controller := _directed(tree, i)) is not None:
             return controller, [*steps, "object"]
         elif (
             tree.is_noun(i)
@@ -46,11 +47,23 @@ def subject_of(tree: Tree, verb: int) -> tuple[int | None, list[str]]:
 
 
 def _pronoun(tree: Tree, word: str, verb: int) -> str:
-    """What a pronoun stands for. It is in doubt when the verb above has a name as its object too."""
+    """What a pronoun stands for. It is in doubt when the object of the verb above could be meant."""
     thing = tree.child(verb, ("dobj",))
     if thing is not None and tree.tokens[thing].pos == "PROPN" and tree.tokens[verb].lemma not in SPEECH:
-        return "doubtful"
+        name = tree.named.get(thing)
+        if name is None or name.type == "PER" or word not in ("he", "she"):
+            return "doubtful"
     return "speaker" if word in ("i", "we") else word if word in ("it", "they") else "person"
+
+
+def _directed(tree: Tree, verb: int) -> int | None:
+    """The name in "urged Acme to..." and "called on Acme to..."."""
+    token = tree.tokens[verb]
+    lemma, after = tree.tokens[token.head].lemma, token.head + 1
+    if token.dep in ("xcomp", "advcl") and (lemma, tree.word(after)) in APPEALS:
+        return tree.child(after, ("pobj",))
+    is_directed = token.dep == "xcomp" and (lemma in DIRECTING or token.tag != "VB")
+    return tree.child(token.head, ("dobj",)) if is_directed else None
 
 
 def _agent_of(tree: Tree, noun: int) -> int | None:
@@ -62,4 +75,4 @@ def _agent_of(tree: Tree, noun: int) -> int | None:
 
 def _is_intention(tree: Tree, verb: int) -> bool:
     """Whether a verb completes a noun, as in "plans to buy", and so shares that clause's subject."""
-    return "to" in tree.lemmas(verb, ("aux",)) and tree.tokens[verb].head not in tree.named
+    return tree.is_infinitive(verb) and tree.tokens[verb].head not in tree.named

@@ -69,6 +69,9 @@ class Tree:
     def is_verb(self, i: int) -> bool:
         return self.tokens[i].tag.startswith("VB") and self.shape[i] in "VJ"
 
+    def is_infinitive(self, verb: int) -> bool:
+        return "to" in self.lemmas(verb, ("aux",))
+
     def is_noun(self, i: int) -> bool:
         """Whether a token is a common noun, or a title, which is often tagged as a proper noun."""
         if i < 0 or self.shape[i : i + 1] != "N":

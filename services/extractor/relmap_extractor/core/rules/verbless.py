@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from relmap_extractor.core.rules.predicates import Link, ranks_before, verb_link
 from relmap_extractor.core.rules.subjects import subject_of
-from relmap_extractor.core.rules.tree import Tree
+from relmap_extractor.core.rules.tree import SUBJECTS, Tree
 from relmap_extractor.core.rules.words import (
     AFFILIATES,
     AMOUNTS,
@@ -31,7 +31,7 @@ MAX_WORDS = 16
 NOUN = r"(?P<title>(?:[NJ][NJ-]{0,6})?(?P<key>N)(?:-[JVP])?)"
 MORE = r"(?:,?C(?P<article>D)?[NJ-]{0,4}(?P<more>N))?"  # "and chief executive"
 FIELD = r"(?:P[NJ-]{0,3}N(?:C[NJ]{0,2}N)?)?"  # "of research"
-OBJECT = r"(?P<preposition>P)D?(?:E+-J)?[NJH-]{0,4}(?:(?:E+,)*E+,?CD?)?"
+OBJECT = r"(?P<preposition>P)D?(?:E+-J)?[NJH-]{0,4}(?:(?:E+|(?:E+,)+E+,?)CD?)?"
 
 TITLE = re.compile(rf"(?:S|,W)?{NOUN}{MORE}{FIELD}(?:PE)?,?H?(?P<list>(?:E+,)*E+,?CH?)?")
 TITLE_IS = re.compile(rf"(?:S|,W){NOUN}M?J?(?P<verb>V)J?H?")
@@ -44,17 +44,37 @@ PREDICATIVE = re.compile(r"(?:,W)?[MJV]{0,3}VJ?D?J{0,2}")
 TITLE_AFTER_VERB = re.compile(rf"S?{NOUN}(?![NS-])")
 NOUN_BEFORE = re.compile(rf"{NOUN}{MORE}(?P<preposition>P)D?[NJ-]{{0,3}}$")
 NEXT_NAME = re.compile(r"[PC]D?[NJH-]{0,3}")
+FRONTED = re.compile(r"J?[PB]?J?(?:V(?=V))?(?P<verb>V)")
+SUBJECT_NEXT = re.compile(r"(?:CE+)?(?:P[DJN]*[JN])?,D?[NJH-]{0,3}")
 
-TIES = frozenset({"of", "at", "for", "with", "to", "in", "from", "on"})
-EVENT_TIES = TIES | {"against", "over", "into", "by", "toward", "towards"}
+TIES = frozenset({"of", "at", "for", "with", "to", "in", "from", "on", "between"})
+EVENT_TIES = (TIES - {"between"}) | {"against", "over", "into", "by", "toward", "towards"}
 # "Oslo-based Acme" says where Acme is; "Borg-owned Acme" says what Borg does.
 LOCATING = frozenset({"based", "headquartered", "born", "listed", "registered"})
 ACTING = frozenset(
     {"owned", "controlled", "backed", "led", "run", "funded", "sponsored", "appointed", "operated"}
 )
+# Participles that open a sentence without describing its subject.
+UNATTACHED = frozenset({"accord", "compare", "give", "include", "exclude", "follow", "regard", "turn"})
+INFORMING = frozenset(
+    {
+        "accuse",
+        "advise",
+        "assure",
+        "convince",
+        "deprive",
+        "inform",
+        "notify",
+        "remind",
+        "strip",
+        "tell",
+        "warn",
+    }
+)
 SUFFIXES = frozenset({"general", "elect", "designate", "emeritus", "up", "in", "off"})
 KINSHIPS = frozenset({"parent", "subsidiary", "sister", "rival"})
 TRAILERS = KINDS | TIMES  # "head of the Acme group", "visit to Peru yesterday"
+TIED = ROLES - RANKS
 MEASURES = TIMES | AMOUNTS
 NOT_EVENTS = MEASURES | QUANTITIES | ROLES
 NOT_DESCRIPTIONS = NOT_EVENTS | EVENTS | KINDS
@@ -64,7 +84,8 @@ def find_construction(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
     """The first construction that joins two names."""
     if e2.first - e1.last > MAX_WORDS:
         return None
-    return _noun_between(tree, e1, e2) or _word_after(tree, e1, e2) or _noun_before(tree, e1, e2)
+    rules = (_noun_between, _word_after, _noun_before, _verb_before, _belonging)
+    return next(filter(None, (rule(tree, e1, e2) for rule in rules)), None)
 
 
 def _noun_between(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
@@ -147,6 +168,39 @@ def _noun_before(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
     return None
 
 
+def _verb_before(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
+    """As in: Founded by Lee, Acme grew; After leaving Acme, Lee retired. The verb's subject comes last."""
+    opening = FRONTED.match(tree.shape, 0, e1.first)
+    if not opening or not SUBJECT_NEXT.fullmatch(tree.shape, e1.last + 1, e2.first):
+        return None
+    verb, line = opening.start("verb"), tree.lineage(tree.head_of(e1))
+    subject = tree.tokens[tree.phrase_head(tree.head_of(e2))]
+    if verb not in line or subject.dep not in SUBJECTS or subject.head not in tree.lineage(verb)[1:]:
+        return None
+    below = line[: line.index(verb)][::-1]
+    steps = " ".join(tree.tokens[i].dep for i in below if tree.tokens[i].dep not in ("conj", "appos"))
+    is_participle = tree.tokens[verb].tag in ("VBN", "VBG") and tree.tokens[verb].lemma not in UNATTACHED
+    frames = ("dobj",) if tree.child(verb, ("dobj",)) else ("prep pobj", "agent pobj")
+    if not is_participle or steps not in frames:
+        return None
+    link = replace(verb_link(tree, verb, below), rule="fronted")
+    if link.inverse:  # E1 is the agent, so the pair reads as an active clause
+        return Link(verb, [verb], verb, rule="fronted")
+    return replace(link, inverse=True)
+
+
+def _belonging(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
+    """As in: Lee of Acme, but not "warned Lee of Acme"."""
+    joint = e1.last + 1
+    if (e1.type, e2.type, tree.word(joint)) != ("PER", "ORG", "of") or not _ends_phrase(tree, e2):
+        return None
+    governor = tree.tokens[tree.tokens[tree.head_of(e1)].head]
+    is_told = governor.lemma in INFORMING and governor.start < e1.start
+    if is_told or tree.shape[joint + 1 : e2.first] not in ("", "D"):
+        return None
+    return Link(joint, [joint], rule="belonging")
+
+
 def _participle(tree: Tree, key: int, before: bool) -> Link | None:
     """`before`: the participle and its name come before the name that they describe."""
     word = tree.word(key)
@@ -220,6 +274,8 @@ def _key(tree: Tree, match: re.Match[str]) -> int:
     before = key - 2 if tree.word(key - 1) == "-" else key - 1
     if before < match.start("title"):
         return key
+    if tree.tokens[key].text.istitle() and tree.tokens[before].text in TIED:
+        return before  # in "Lee ally Senator Kim", the capitalised title is a part of the name
     is_vague = tree.tokens[key].lemma in KINDS and tree.word(before) in KINSHIPS
     return before if is_vague or tree.word(key) in SUFFIXES else key
 

@@ -20,7 +20,7 @@ LIGHT = _words("""
 # Nouns that only carry another noun: "a series of talks", "one of the founders".
 QUANTITIES = _words("series number couple round lot kind sort pair set one some many all most both rest")
 
-AMOUNTS = _words("amount billion cent dlr dlrs dollar euro million mln money pct percent pound %")
+AMOUNTS = _words("amount billion bn cent dlr dlrs dollar euro million mln money pct percent pound %")
 
 # What a word makes of the clause that completes it.
 ANNOUNCING = _words("""
@@ -38,6 +38,14 @@ DENYING = _words("""
 REALISING = _words("""
     manage begin start continue help come return use force happen proceed able first last only get move
     choose opt become keep finish complete dare pleased happy
+""")
+# Verbs whose object does what follows: "urged Acme to sell". After others, "to sell" is the subject's aim.
+DIRECTING = _words("""
+    advise allow appoint ask assign authorise authorize beg believe cause challenge choose commission compel
+    consider convince dare direct elect empower enable encourage engage enlist entitle expect find forbid
+    force get help hire inspire instruct invite lead like lobby name need nominate oblige order pay permit
+    persuade petition pick prefer press pressure prompt push recruit request require retain select send spur
+    tap teach tell train trust urge want warn
 """)
 PRESUPPOSING = _words("regret remember recall glad proud thrilled delighted sorry surprised")
 ANNOUNCING_MODIFIERS = _words("planned agreed upcoming forthcoming pending impending incoming scheduled")
