@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import psycopg
 import pytest
+import redis
 
 RELMAP = [sys.executable, "-m", "relmap_cli"]
 
@@ -39,8 +40,8 @@ def eventually(condition, seconds=120):
 
 
 def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
+    try:  # a process shows as a zombie while its other threads are still ending
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     except psutil.NoSuchProcess:
         return True
 
@@ -68,6 +69,10 @@ class Redis:
 
     def signal(self, number):
         self._process.send_signal(number)
+
+    def drop_clients(self):
+        with redis.Redis.from_url(self.url) as client:
+            client.client_kill_filter(_type="normal")
 
     def stop(self):
         self._process.kill()

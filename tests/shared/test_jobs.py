@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -24,18 +23,18 @@ ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
-def toy_service(folder, **broker_and_database):
-    """The API and one worker process: on the local pool, or on Celery if there is a broker."""
-    values = {"data_dir": folder, "lease_seconds": 2, "workers": 1, "max_queued_jobs": 3}
+def toy_service(folder, processes=1, **broker_and_database):
+    """The API on the local pool, or if there is a broker with one Celery worker, as its `worker`."""
+    values = {"data_dir": folder, "lease_seconds": 2, "workers": processes, "max_queued_jobs": 3}
     values |= broker_and_database
+    api = TestClient(create_app(Settings(**values)), base_url="http://localhost")
     with ExitStack() as stack:
         if broker_and_database:
             variables = {f"RELMAP_{name.upper()}": str(value) for name, value in values.items()}
-            command = [sys.executable, "-m", "tests.shared.toy_service", "1"]
-            worker = subprocess.Popen(command, env=os.environ | variables, cwd=ROOT, process_group=0)
-            stack.callback(worker.wait)
-            stack.callback(os.killpg, worker.pid, signal.SIGKILL)
-        yield stack.enter_context(TestClient(create_app(Settings(**values)), base_url="http://localhost"))
+            command = [sys.executable, "-m", "tests.shared.toy_service", str(processes)]
+            api.worker = stack.enter_context(subprocess.Popen(command, env=os.environ | variables, cwd=ROOT))
+            stack.callback(api.worker.kill)
+        yield stack.enter_context(api)
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +70,10 @@ def outcome(api, job):
     return api.get(f"/v1/jobs/{job}", params={"wait": 120}).json()
 
 
+def wait_until_blocking(api, job):
+    eventually(lambda: api.get(f"/v1/jobs/{job}").json()["progress"]["stage"] == "blocking")
+
+
 def test_a_job_succeeds_when_all_its_tasks_have(api):
     job = outcome(api, start(api, "pass", "pass", "pass"))
     assert (job["status"], job["result_url"], job["progress"]["done"]) == ("succeeded", "/result", 3)
@@ -101,7 +104,7 @@ def test_a_small_job_passes_a_large_one(api, tmp_path):
 
 def test_cancel_frees_the_worker_and_a_full_queue_refuses_more(api, tmp_path):
     jobs = [start(api, f"block {tmp_path / 'never'}") for _ in range(3)]
-    eventually(lambda: api.get(f"/v1/jobs/{jobs[0]}").json()["progress"]["stage"] == "blocking")
+    wait_until_blocking(api, jobs[0])
     assert api.post("/v1/toys", json=["pass"]).status_code == 429
     assert api.delete(f"/v1/jobs/{jobs[0]}").status_code == 409
     assert len(api.get("/v1/jobs", params={"uses": "box"}).json()["items"]) == 3
@@ -131,7 +134,7 @@ def test_a_worker_that_died_idle_costs_no_attempt(api, tmp_path):
 def test_a_worker_goes_on_after_redis_missed_an_acknowledgement(celery_api, redis, tmp_path):
     api = celery_api
     job = start(api, f"block {tmp_path / 'go'}", "pass", "pass")
-    eventually(lambda: api.get(f"/v1/jobs/{job}").json()["progress"]["stage"] == "blocking")
+    wait_until_blocking(api, job)
     time.sleep(2)  # the busy worker fetches its next message, which it acknowledges on starting it
     redis.stop()
     (tmp_path / "go").touch()
@@ -139,6 +142,41 @@ def test_a_worker_goes_on_after_redis_missed_an_acknowledgement(celery_api, redi
     time.sleep(1)
     redis.start()
     assert outcome(api, job)["status"] == "succeeded"
+
+
+@pytest.fixture
+def worker_of_two(tmp_path, postgres):
+    """A Redis, and an API whose one worker has two processes."""
+    with ExitStack() as stack:
+        stack.callback((redis := Redis()).stop)
+        stores = {"broker_url": redis.url, "database_url": postgres.new_database()}
+        yield redis, stack.enter_context(toy_service(tmp_path, processes=2, **stores))
+
+
+def test_a_worker_goes_on_whole_after_a_process_died_as_redis_dropped_it(worker_of_two, tmp_path):
+    redis, api = worker_of_two
+    job = start(api, f"fade {tmp_path / 'dying'}")
+    eventually((tmp_path / "dying").exists)
+    time.sleep(0.2)  # for the worker to notice
+    redis.drop_clients()
+    assert outcome(api, job)["status"] == "succeeded"
+    (tmp_path / "met").mkdir()
+    assert outcome(api, start(api, *[f"meet 2 {tmp_path / 'met'}"] * 2))["status"] == "succeeded"
+
+
+def test_a_worker_told_to_stop_while_redis_is_down_finishes_its_task(worker_of_two, tmp_path):
+    redis, api = worker_of_two
+    job = start(api, f"block {tmp_path / 'go'}")
+    wait_until_blocking(api, job)
+    children = psutil.Process(api.worker.pid).children()
+    redis.stop()
+    api.worker.terminate()
+    with pytest.raises(subprocess.TimeoutExpired):
+        api.worker.wait(1)
+    (tmp_path / "go").touch()
+    assert api.worker.wait(120) == 0
+    assert outcome(api, job)["status"] == "succeeded"
+    eventually(lambda: all(map(is_gone, children)))
 
 
 def test_a_task_delivered_twice_is_committed_once(store_settings):

@@ -1,5 +1,6 @@
 """A service whose tasks do what their payload says, for testing the plumbing with real processes."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -21,6 +22,11 @@ def run(task):
         with Path(argument).open("a") as attempts:
             attempts.write("x")
         os.kill(os.getpid(), signal.SIGKILL)
+    if action == "fade" and not Path(argument).exists():  # dies once, slowly, as a large process does
+        Path(argument).touch()
+        os.closerange(3, 1024)
+        time.sleep(2)
+        os._exit(1)
     if action == "refuse":
         raise InputError("That cannot be done.", "Ask for less.")
     if action == "block":
@@ -29,9 +35,14 @@ def run(task):
             time.sleep(0.05)
     if action == "hang":
         Path(argument).touch()
-        time.sleep(3600)
+        ctypes.PyDLL(None).sleep(200)  # keeps the GIL, as compiled code may
     if action == "pid":
         Path(argument).write_text(str(os.getpid()))
+    if action == "meet":  # ends only if so many processes work at once
+        count, _, folder = argument.partition(" ")
+        Path(folder, str(os.getpid())).touch()
+        while len(list(Path(folder).iterdir())) < int(count):
+            time.sleep(0.05)
     if action == "log":
         time.sleep(0.1)
         with Path(argument).open("a") as log:

@@ -1,14 +1,12 @@
 """Celery workers. A message only wakes one, which claims a task in SQL: losing or doubling it is harmless."""
 
-import os
-from contextlib import ExitStack
-from functools import cache
+from contextlib import ExitStack, closing
 
 from celery import Celery, signals
 
 from relmap.service.context import Context, Service
 from relmap.service.dispatch import dispatching
-from relmap.service.tasks import execute
+from relmap.service.local_pool import LocalPool
 from relmap.settings import Settings
 
 TASK = "relmap.work"
@@ -23,6 +21,7 @@ def _celery(service: Service, settings: Settings) -> Celery:
         task_publish_retry=False,
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
+        worker_cancel_long_running_tasks_on_connection_loss=True,  # touches no task of ours; spares a warning
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
@@ -60,25 +59,28 @@ def run_worker(service: Service, settings: Settings, processes: int) -> None:
     app = _celery(service, settings)
     context = Context(service, settings)
     context.migrate()
-    context.database.engine.dispose()
-    child_context = cache(lambda: Context(service, settings))  # connections must not cross a fork
-
-    def work() -> None:
-        leases = child_context().leases
-        if lease := leases.claim():
-            with leases.renewed(lease, stop=lambda: os._exit(1)):
-                execute(child_context(), lease)
-
-    app.task(name=TASK)(work)
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     alive = settings.data_dir / "worker-alive"  # for a container's health check
-    with ExitStack() as stack:
+    with closing(LocalPool(context)) as pool, ExitStack() as stack:
+
+        def work() -> None:
+            if supervisor := pool.start_task():
+                supervisor.join()
+
+        app.task(name=TASK)(work)
         # Workers feed the queue too, so that jobs go on while the API is down.
         signals.worker_ready.connect(
             lambda **_: stack.enter_context(dispatching(context, alive.touch)), weak=False
         )
         signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from replacing ours
-        concurrency = f"--concurrency={processes}"
-        app.worker_main(
-            ["--quiet", "worker", concurrency, "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        # Celery's own processes are forked amid our threads, and it crashes if one dies as Redis reconnects.
+        worker = app.Worker(
+            pool_cls="threads",
+            concurrency=processes,
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
         )
+        worker.start()
+    raise SystemExit(worker.exitcode)

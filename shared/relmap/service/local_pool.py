@@ -1,4 +1,4 @@
-"""Workers as child processes of the service, started when first needed."""
+"""Workers as child processes of a service or a Celery worker, started when first needed."""
 
 import logging
 import multiprocessing
@@ -21,28 +21,38 @@ class LocalPool:
         self._context = context
         self._size = context.settings.workers or min(4, max(2, os.cpu_count() or 2))
         self._idle = [_Worker(context)] if context.settings.warm else []
-        self._busy: dict[_Worker, threading.Thread] = {}
+        self._busy: dict[threading.Thread, _Worker] = {}
         self._closing = False
 
     def feed(self) -> None:
-        while len(self._busy) < self._size and (lease := self._context.leases.claim()):
-            worker = self._take_worker()
-            self._busy[worker] = threading.Thread(target=self._supervise, args=(worker, lease), daemon=True)
-            self._busy[worker].start()
+        while len(self._busy) < self._size and self.start_task():
+            pass
+
+    def start_task(self) -> threading.Thread | None:
+        """Start a waiting task, however many are running. The thread ends when the task does."""
+        if self._closing or not (lease := self._context.leases.claim()):
+            return None
+        worker = self._take_worker()
+        supervisor = threading.Thread(target=self._supervise, args=(worker, lease), daemon=True)
+        self._busy[supervisor] = worker
+        supervisor.start()
+        return supervisor
 
     def close(self) -> None:
         self._closing = True
-        threads = list(self._busy.values())
-        for worker in [*self._busy, *self._idle]:
+        busy = self._busy.copy()
+        for worker in [*busy.values(), *self._idle]:
             worker.kill()
-        for thread in threads:
-            thread.join()
+        for supervisor in busy:
+            supervisor.join()
 
     def _take_worker(self) -> "_Worker":
-        while self._idle:
-            if (worker := self._idle.pop()).is_alive():  # one that died idle must not cost a task an attempt
-                return worker
-        return _Worker(self._context)
+        try:
+            while not (worker := self._idle.pop()).is_alive():
+                pass  # one that died idle must not cost a task an attempt
+        except IndexError:
+            return _Worker(self._context)
+        return worker
 
     def _supervise(self, worker: "_Worker", lease: str) -> None:
         leases = self._context.leases
@@ -54,7 +64,7 @@ class LocalPool:
             worker.kill()
             leases.release(lease, count_attempt=not self._closing)
         finally:
-            del self._busy[worker]
+            del self._busy[threading.current_thread()]
             self._context.work_arrived.set()
 
 
