@@ -59,7 +59,8 @@ class Group:
         self.process.wait()
 
     def logs(self):
-        return [json.loads(line) for line in self._log.read_text().splitlines() if line.startswith("{")]
+        *lines, _unfinished = self._log.read_text().split("\n")
+        return [json.loads(line) for line in lines if line.startswith("{")]
 
 
 class Deployment:

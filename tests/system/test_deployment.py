@@ -17,6 +17,7 @@ from tests.system.deployment import COMPOSE, Deployment, articles
 
 ARTICLES = articles(120)
 NEVER = 10**12
+WORKERS = ("extractor-worker", "second-worker")
 
 
 @pytest.fixture(scope="module")
@@ -52,13 +53,14 @@ def extractor(deployment):
 
 
 def halfway(deployment, name):
-    """A job that has begun. Its last task is held back until `let_go`, however fast the workers are."""
+    """A job that both workers have begun. Its last task waits for `let_go`, however fast they are."""
     extractor = deployment.client.extractor
     with psycopg.connect(deployment.database_url) as connection:
         connection.execute("LOCK TABLE extractor_documents")
         job = extractor.add_documents(name, ARTICLES)
         last = "SELECT max(id) FROM extractor_tasks"
         connection.execute(f"UPDATE extractor_tasks SET available_at = {NEVER} WHERE id = ({last})")
+        eventually(lambda: all(tasks_started(deployment, job, [worker]) for worker in WORKERS))
     eventually(lambda: extractor.job(job.id).progress.done)
     return job
 
@@ -68,8 +70,8 @@ def let_go(deployment):
         connection.execute(f"UPDATE extractor_tasks SET available_at = 0 WHERE available_at = {NEVER}")
 
 
-def tasks_started(deployment, job):
-    return sum(line.get("job") == job.id for group in deployment.containers.values() for line in group.logs())
+def tasks_started(deployment, job, workers=WORKERS):
+    return sum(line.get("job") == job.id for name in workers for line in deployment.containers[name].logs())
 
 
 def assert_whole(deployment, job, name, expected):
@@ -137,7 +139,7 @@ def test_the_key_is_needed_and_the_health_checks_pass(deployment):
 
 def test_a_worker_killed_in_mid_job(deployment, extractor, name, undisturbed):
     job = halfway(deployment, name)
-    workers = [deployment.containers[worker] for worker in ("extractor-worker", "second-worker")]
+    workers = [deployment.containers[worker] for worker in WORKERS]
     for worker in workers:
         worker.kill()
     assert extractor.job(job.id).status == "running"
