@@ -1,6 +1,8 @@
 """Real programs for the tests to talk to, each on a free loopback port."""
 
+import itertools
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -17,11 +19,16 @@ import redis
 
 RELMAP = [sys.executable, "-m", "relmap_cli"]
 
+# A port is free until its program starts, so parallel test processes draw from ranges of their own.
+_LANE = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) % 4
+_PORTS = range(10_000 + 5000 * _LANE, 15_000 + 5000 * _LANE, 5)
+_unused_ports = itertools.cycle(random.SystemRandom().sample(_PORTS, len(_PORTS)))
+
 
 def free_port(run=1):
-    """The first of `run` free ports, below the range from which the system hands them out."""
+    """The first of up to five free ports, below the range from which the system hands them out."""
     while True:
-        first = 10_000 + uuid.uuid4().int % 20_000
+        first = next(_unused_ports)
         try:
             for port in range(first, first + run):
                 socket.create_server(("127.0.0.1", port)).close()

@@ -67,6 +67,8 @@ def test_a_stopped_server_leaves_no_process_and_resumes_its_job(server, extracto
 def test_a_full_disk_fails_the_job_and_damages_nothing(server, extractor, folder):
     extractor.wait(extractor.add_documents("full", ARTICLES[:10]))
     processes = psutil.Process(server.process.pid).children()
+    # Caught at the end of its last task, a worker would keep the database locked.
+    eventually(lambda: all(process.status() == psutil.STATUS_SLEEPING for process in processes))
     for process in processes:
         process.suspend()
     job = extractor.add_documents("full", ARTICLES)
