@@ -110,7 +110,7 @@ def _has_negation(tree: Tree, i: int) -> bool:
         return True
     for child in tree.children[i]:
         word, dep = tree.word(child), tree.tokens[child].dep
-        if word == "no" and tree.word(child + 1) == ".":  # "No. 2"
+        if (word, tree.word(child + 1)) == ("no", ".") or (word == "not" and _leaves_open(tree, child)):
             continue
         if dep == "neg" or word in ("never", "not", "n't", "n’t"):
             if tree.word(child + 1) not in FOCUSING and not _is_delayed(tree, i):
@@ -126,6 +126,12 @@ def _has_negation(tree: Tree, i: int) -> bool:
         elif word == "yet" and tree.word(child + 1) == "to":
             return True
     return (tree.word(i - 2), tree.word(i - 1)) in (("yet", "to"), ("never", "once"))
+
+
+def _leaves_open(tree: Tree, negation: int) -> bool:
+    """As in: whether or not; may or may not."""
+    before = [tree.word(negation - back) for back in (3, 2, 1)]
+    return before[1:] == ["whether", "or"] or (before[1] == "or" and before[0] == before[2])
 
 
 def _is_delayed(tree: Tree, verb: int) -> bool:
