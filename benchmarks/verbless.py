@@ -1,16 +1,16 @@
 """Facts without a verb: their precision on a labelled random sample, and how many posts they add."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.precision import on_sample
 from benchmarks.report import Figure
 from relmap.schemas.extraction import ExtractionOptions
 from relmap.schemas.relations import Relation
 from relmap_extractor.core.pipeline import Extractor
 from relmap_extractor.core.rules.words import ROLES
-from training.filter_labels import news_documents, read_rows
+from training.filter_labels import news_documents
 
 SAMPLE = Path(__file__).with_name("verbless-sample.tsv")
 """Drawn at random from the verbless relations that were kept, and never trained on."""
@@ -21,30 +21,8 @@ EVERY = 10
 
 
 def run(data: Path) -> Iterator[Figure]:
-    yield from _precision(data)
+    yield from on_sample(data, SAMPLE)
     yield from _posts(data)
-
-
-def _precision(data: Path) -> Iterator[Figure]:
-    labels = {
-        (row["document"], int(row["e1_start"]), int(row["e2_start"])): row["label"]
-        for row in read_rows(SAMPLE)
-    }
-    sampled = {document for document, _, _ in labels}
-    extractions = Extractor().pipe(document for document in news_documents(data) if document.id in sampled)
-    kept = {(r.document_id, r.e1.start, r.e2.start) for found in extractions for r in found.relations}
-    now = Counter(label for place, label in labels.items() if place in kept)
-    drawn = Counter(labels.values())
-    note = "the sample as it was drawn"
-    yield Figure("Sampled relations that are kept", now.total(), drawn.total(), note)
-    right = [counts["true"] / (counts["true"] + counts["false"]) for counts in (now, drawn)]
-    yield Figure("Precision where the names are right", right[0], right[1], note)
-    yield Figure(
-        "Precision, bad names counted as false",
-        now["true"] / now.total(),
-        drawn["true"] / drawn.total(),
-        note,
-    )
 
 
 def _posts(data: Path) -> Iterator[Figure]:
