@@ -62,7 +62,7 @@ def parse_json(content: bytes, cache_strings: bool = True) -> Any:
 class StrictRoute(APIRoute):
     """A route that reads its JSON with `parse`, off the event loop."""
 
-    parse = staticmethod(parse_json)
+    parse: "staticmethod[[bytes], Any]" = staticmethod(parse_json)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler, parse = super().get_route_handler(), self.parse
