@@ -20,12 +20,11 @@ RUN = re.compile(r"(?<!\S)[a-z]+(?:\s[A-Za-z]+)+")
 
 
 def main(data: Path) -> None:
-    pairs = Counter(
-        pair
-        for document in news_documents(data)
-        for run in RUN.findall(document.text)
-        for pair in pairwise(WORD.findall(run))
-    )
+    pairs, joined = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for document in news_documents(data):
+        for words in map(WORD.findall, RUN.findall(document.text)):
+            pairs.update(pairwise(words))
+            joined.update((words[i - 1], words[i + 1]) for i in range(1, len(words) - 1) if words[i] == "of")
     anywhere, after_capital = Counter[str](), Counter[str]()
     for (before, word), count in pairs.items():
         anywhere[word] += count
@@ -35,12 +34,13 @@ def main(data: Path) -> None:
     }
     endings = {word for word in common if after_capital[word] >= max(MIN_COUNT, after_capital[word.lower()])}
     names = {
-        f"{one} {other}"
-        for (one, other), count in pairs.items()
+        joint.join((one, other))
+        for joint, counts in ((" ", pairs), (" of ", joined))
+        for (one, other), count in counts.items()
         if one[0].isupper()
         and other[0].isupper()
         and (one in common or other in common)
-        and count >= max(MIN_COUNT, pairs[one.lower(), other.lower()] + pairs[one, other.lower()])
+        and count >= max(MIN_COUNT, counts[one.lower(), other.lower()] + counts[one, other.lower()])
     }
     table = {"common": sorted(common), "endings": sorted(endings), "pairs": sorted(names)}
     TABLE.write_bytes(gzip.compress(json.dumps(table).encode(), mtime=0))

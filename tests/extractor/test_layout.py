@@ -71,6 +71,22 @@ def test_a_headline_keeps_the_capitals_that_its_story_has():
     assert sentence_case(headline + story) == "Quillon buys Bright Kettle" + story
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Quillon Buys Bright Kettle\r\n\r\nBright Kettle makes pans.", "buys Bright Kettle"),
+        ("- Ilsa Morvane, Finance Director of Bright Kettle", "of Bright Kettle"),
+        ("Ilsa Morvane, Head of Bright Kettle, Buys Quillon", "of Bright Kettle, buys"),
+        ("Ilsa Morvane Joins Bank Of America", "joins Bank of America"),
+        ("Quillon\xa0Buys\xa0Kettle.com", "buys\xa0Kettle.com"),
+        ("İlsa Groß Buys Quillon", "İlsa Groß buys Quillon"),
+        ("3Q Buys Quillon", "3Q buys Quillon"),
+    ],
+)
+def test_a_name_in_a_headline_keeps_its_capitals(text, name):
+    assert name in sentence_case(text)
+
+
 def test_a_dateline_is_no_part_of_the_first_sentence():
     assert paragraphs(f"OSLO, May 2 (Reuters) - {PROSE}") == ["OSLO, May 2 (Reuters) -", PROSE]
 

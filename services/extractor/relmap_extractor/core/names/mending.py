@@ -11,6 +11,7 @@ _ENDS_IN_PARTICLE = re.compile(rf"\s{_PARTICLE}$")
 # As in Ann Lee-Kim and Ban Ki-moon, but not "the Lee-Kim ticket" or "Ann Lee-led".
 _SECOND_BARREL = re.compile(r"-(?:[A-Z][a-z]\w*|(?!era|led|run|born|like|type)[a-z]{2,4}\b)")
 _AFTER_GIVEN_NAME = re.compile(r"-[A-Z][a-z]+\s[A-Z][a-z]\w*")  # Jean-Luc Morel
+_ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?)\s$")  # but not "the Lee-Kim Summit"
 _FIRST_BARREL = re.compile(r"(?<![\w-])(?!(?:Anti|Pro|Ex|Non|Then|Post|Pre|Mid|All)-)[A-Z][a-z]+-$")
 _SUFFIX = r"(?:Inc|Corp|Ltd|Plc|PLC|plc|LLC|LLP|GmbH|AG|NV|SpA)\b"
 _LEGAL_SUFFIX = re.compile(rf"(?:\s+(?:and|&)\s+Co\b\.?|,?\s+{_SUFFIX})+")
@@ -38,7 +39,8 @@ def complete(text: str, names: list[Name]) -> Iterator[Name]:
                 end = particle.start()
             rest = _REST_OF_PERSON.match(text, end)
             is_full = len(text[name.start : end].split()) > 1
-            rest = rest or (_SECOND_BARREL if is_full else _AFTER_GIVEN_NAME).match(text, end)
+            if is_full or not _ARTICLE.search(text, max(0, name.start - 4), name.start):
+                rest = rest or (_SECOND_BARREL if is_full else _AFTER_GIVEN_NAME).match(text, end)
             end = rest.end() if rest else end
         if kind == "ORG" and _NAMED_AS_POSSESSIVE.search(text, name.start, end + 2):
             end += 2

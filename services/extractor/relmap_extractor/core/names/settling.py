@@ -6,6 +6,7 @@ from relmap.errors import InputError
 from relmap.formats.spans import entity_type
 from relmap.schemas.documents import Document
 from relmap.schemas.extraction import ExtractionOptions
+from relmap_extractor.core.headlines import sentence_case
 from relmap_extractor.core.layout import DATELINE, plain
 from relmap_extractor.core.names.aliases import resolve
 from relmap_extractor.core.names.mending import complete
@@ -31,7 +32,7 @@ def settle(document: Document, found: Iterable[Name], options: ExtractionOptions
     trimmed = [
         part for name in typed if name.type in wanted or name.type in NAMED for part in trim(text, name)
     ]
-    names = list(complete(text, sorted(_apart(trimmed), key=_place)))
+    names = list(complete(sentence_case(text), sorted(_apart(trimmed), key=_place)))
     names = sorted(watch_list.impose(text, names), key=_place)
     watched = {name.full for name in names}
     resolve(text, names, retype=True)
