@@ -10,6 +10,7 @@ from relmap.schemas.clusterings import ClusteringOptions
 from relmap_clusterer.core import families, pipeline
 from relmap_clusterer.core.naming import describe
 from relmap_clusterer.core.semantic import lexicon
+from relmap_clusterer.core.semantic.senses import sense_of
 from tests.clusterer.sayings import say
 
 RELATIONS = [
@@ -110,3 +111,14 @@ def test_the_familys_own_word_names_the_cluster_unless_it_is_rare(times, name):
     texts = ["pressed=press"] * times + ["urged=urge"] * 2
     relations = [say(text, id=str(number), post=str(number)) for number, text in enumerate(texts)]
     assert describe(relations, [0] * len(texts), ["urge"] * len(texts)).clusters[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (say("bought share of=buy"), say("bought stake in=buy")),
+        (say("affiliated with=affiliate", "PER-ORG", passive=True), say("works for=work", "PER-ORG")),
+    ],
+)
+def test_a_phrase_that_the_extractor_spells_out_finds_its_family(one, other):
+    assert families.family_of(sense_of(one)) == families.family_of(sense_of(other))

@@ -71,12 +71,28 @@ def test_a_post_keeps_its_rank(text, phrase):
 
 
 @pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("Siemens bought 30% of Nokia.", ["bought share of"]),
+        ("Oracle owns 12 pct of Intel.", ["owns share of"]),
+        ("Peter Holm lives with Maria Berg in Oslo.", ["lives with", "lives in"]),
+        ("Peter Holm finished ahead of Maria Berg.", ["finished ahead of"]),
+        ("Ohio Gov. Peter Holm spoke.", ["governor"]),
+        ("Prices will rise, said Maria Berg of Siemens.", ["affiliated with"]),
+    ],
+)
+def test_a_phrase_reads_between_its_names(text, phrases):
+    assert [relation.predicate.phrase for relation in extract(text)] == phrases
+
+
+@pytest.mark.parametrize(
     ("text", "facts"),
     [
         ("Oracle Buys Sun Microsystems", [("Oracle", "buy", "Sun Microsystems")]),
         ("Nokia Sues Samsung Over Phone Patents", [("Nokia", "sue", "Samsung")]),
         ("Honda Teams Up With General Motors (AP)", [("Honda", "team up", "General Motors")]),
         ("Siemens Unveils Faster Trains For Crowded Routes", []),
+        ("Bush-Era Lawyer Joins Google", []),
     ],
 )
 def test_capitals_in_a_headline_make_no_names(text, facts):
@@ -96,6 +112,10 @@ def test_capitals_in_a_headline_make_no_names(text, facts):
 )
 def test_a_name_is_whole(text, name):
     assert [relation.e1.name for relation in extract(text)] == [name]
+
+
+def test_two_surnames_after_an_article_are_no_given_name():
+    assert not any("-" in r.e1.text for r in extract("The Trump-Kim Summit was held in Singapore."))
 
 
 def test_tags_left_in_a_text_are_read_as_layout():

@@ -30,6 +30,8 @@ LISTED, BY_PART, BY_KEY = 1.0, 0.9, 0.6
 
 def meaning_of(sense: "Sense") -> Meaning:
     """By the whole wording; else by the complement ("scored a victory over"); else by the key alone."""
+    if sense.complement and (name := _listed(sense, f"{sense.key} {sense.complement} {sense.preposition}")):
+        return Meaning(name, LISTED)  # "bought share of" is no takeover
     by_key = _listed(sense, sense.key)
     if by_key and sense.preposition == "of" and not _listed(sense, sense.wording):
         return Meaning(by_key, BY_PART)  # "owns half of", "told members of"

@@ -10,6 +10,13 @@ from relmap_extractor.core.sentences import Mention
 
 COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
 LEMMAS = {"sen": "senator", "rep": "representative", "gov": "governor", "based": "base"}
+SPELT_OUT = {  # a phrase has no number, so "bought 30% of" becomes "bought share of"
+    **dict.fromkeys(("%", "pct", "percent", "cent"), "share"),
+    **{"dlrs": "dollars", "sen.": "senator", "rep.": "representative", "gov.": "governor"},
+}
+AFFILIATED = Predicate(
+    key="affiliate", phrase="affiliated with", start=0, end=0, preposition="with", passive=True
+)
 
 
 @dataclass(slots=True)
@@ -49,10 +56,15 @@ def verb_link(tree: Tree, verb: int, below: list[int]) -> Link:
     passive = _is_passive(tree, verb)
     lead = [i for i in prepositions[:1] if noun is None or i < noun]
     is_light = noun is not None and particle is None and _is_light(tree, verb, noun, passive, bool(lead))
-    words = {None if is_light and tokens[verb].lemma == "be" else verb, particle, *lead, noun, preposition}
+    words = {None if is_light and tokens[verb].lemma == "be" else verb, particle, noun, preposition}
+    if noun is not None:  # else a name follows it, as in "played for Acme in Peru"
+        words.update(lead)
+    if preposition and tree.word(preposition) == "of" and tokens[preposition - 1].tag in ("RB", "IN", "RP"):
+        words.add(preposition - 1)  # ahead of, out of
     if noun is not None and tokens[noun].lemma in ROLES:
         words.update(ranks_before(tree, noun))
-    is_by = bool(below) and (tokens[below[0]].lemma == "by" or _is_stray_agent(tree, preposition))
+    is_by = any(tokens[i].lemma == "by" for i in below[:1] if i in words)
+    is_by = is_by or _is_stray_agent(tree, preposition)
     return Link(
         noun if is_light and noun is not None else verb,
         sorted(i for i in words if i is not None),
@@ -144,11 +156,13 @@ def describe(tree: Tree, link: Link, e2: Mention) -> Predicate:
     """A link as the relation record gives it."""
     tokens = tree.tokens
     token = tokens[link.key]
+    if link.rule == "belonging":  # "of" alone would name nothing, so it is worded as the clause it stands for
+        return AFFILIATED.model_copy(update={"start": token.start, "end": token.end})
     particle = _particle(tree, link.key) if link.key == link.verb else None
     lemma = LEMMAS.get(token.lemma.rstrip("."), token.lemma)
     return Predicate(
         key=lemma if particle is None else f"{lemma} {tokens[particle].lemma}",
-        phrase=" ".join(map(tree.word, link.words)),
+        phrase=" ".join(SPELT_OUT.get(word, word) for word in map(tree.word, link.words)),
         start=token.start,
         end=token.end,
         preposition=None if link.preposition is None else tree.word(link.preposition),

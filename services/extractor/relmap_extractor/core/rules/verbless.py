@@ -16,6 +16,7 @@ from relmap_extractor.core.rules.words import (
     AMOUNTS,
     COPULAS,
     EVENTS,
+    INFORMING,
     KINDS,
     MUTUAL,
     OFFICES,
@@ -56,21 +57,6 @@ ACTING = frozenset(
 )
 # Participles that open a sentence without describing its subject.
 UNATTACHED = frozenset({"accord", "compare", "give", "include", "exclude", "follow", "regard", "turn"})
-INFORMING = frozenset(
-    {
-        "accuse",
-        "advise",
-        "assure",
-        "convince",
-        "deprive",
-        "inform",
-        "notify",
-        "remind",
-        "strip",
-        "tell",
-        "warn",
-    }
-)
 SUFFIXES = frozenset({"general", "elect", "designate", "emeritus", "up", "in", "off"})
 KINSHIPS = frozenset({"parent", "subsidiary", "sister", "rival"})
 TRAILERS = KINDS | TIMES  # "head of the Acme group", "visit to Peru yesterday"
@@ -194,8 +180,9 @@ def _belonging(tree: Tree, e1: Mention, e2: Mention) -> Link | None:
     joint = e1.last + 1
     if (e1.type, e2.type, tree.word(joint)) != ("PER", "ORG", "of") or not _ends_phrase(tree, e2):
         return None
-    governor = tree.tokens[tree.tokens[tree.head_of(e1)].head]
-    is_told = governor.lemma in INFORMING and governor.start < e1.start
+    verb = tree.tokens[tree.head_of(e1)].head
+    is_told = tree.tokens[verb].lemma in INFORMING and verb < e1.first
+    is_told = is_told and tree.child(verb, ("ccomp", "xcomp")) is None  # "told Lee of Acme that..."
     if is_told or tree.shape[joint + 1 : e2.first] not in ("", "D"):
         return None
     return Link(joint, [joint], rule="belonging")

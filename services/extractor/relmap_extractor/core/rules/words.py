@@ -47,6 +47,7 @@ DIRECTING = _words("""
     persuade petition pick prefer press pressure prompt push recruit request require retain select send spur
     tap teach tell train trust urge want warn
 """)
+INFORMING = _words("accuse advise assure convince deprive inform notify remind strip tell warn")
 PRESUPPOSING = _words("regret remember recall glad proud thrilled delighted sorry surprised")
 ANNOUNCING_MODIFIERS = _words("planned agreed upcoming forthcoming pending impending incoming scheduled")
 DOUBTING_MODIFIERS = _words("""
