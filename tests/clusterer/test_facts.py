@@ -232,3 +232,12 @@ def test_pages_of_answers_equal_a_plain_count(relations, day, limit):
     assert {(f.subject.name, f.object.name, f.relation == "sued"): f.support for f in found} == {
         fact: len(told) for fact, told in stories.items()
     }
+
+
+def test_a_fronted_verb_keeps_its_own_preposition():
+    relations = [
+        claim("Oslo/LOC", "moving to", "Ilsa Dask/PER", key="move", preposition="to", inverse=True),
+        claim("Varra", "moved from", "Paris/LOC", key="move", preposition="from", passive=True),
+    ]
+    (fact,) = answers(make_map(relations), subject="Ilsa Dask")
+    assert (fact.relation, fact.object.name) == ("moving to", "Oslo")

@@ -125,9 +125,8 @@ def _labels(predicates: Sequence[Predicate], objects: Sequence[Entity]) -> Itera
             yield f"{phrase.removesuffix(f' {p.preposition}')} of"
         elif p.inverse and " by" in phrase:
             yield commonest.get((p.key, False, False), phrase.partition(" by")[0])
-        elif p.inverse or (p.passive and not p.preposition):
-            is_place = p.passive and not p.preposition and object_.type == "LOC"  # "Paris-based"
-            yield commonest.get((p.key, True, True), f"{phrase} in" if is_place else phrase)
+        elif p.passive and not p.preposition:  # "Paris-based"
+            yield commonest.get((p.key, True, True), f"{phrase} in" if object_.type == "LOC" else phrase)
         else:
             yield phrase
 
