@@ -240,3 +240,10 @@ def test_a_list_of_groups_covers_every_label():
 def test_too_many_groups_are_refused():
     with pytest.raises(TooLargeError, match="1,001 groups"):
         evaluate(range(1001), range(1001), groups=range(1001))
+
+
+@pytest.mark.parametrize("kind", [int, str, float, np.int64, np.float32])
+@pytest.mark.parametrize("other", [int, str])
+def test_an_id_is_the_same_in_any_type(kind, other):
+    predicted = {kind(item): item // 2 for item in reversed(range(6))}
+    assert evaluate(predicted, {other(item): item // 2 for item in range(6)}).ari == 1

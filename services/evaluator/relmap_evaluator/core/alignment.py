@@ -164,7 +164,7 @@ def renumber(codes: Ints) -> Ints:
 
 def text(value: Any) -> str:
     """An id or a label as text, so that 7, 7.0 and "7" are the same one."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
 
 
 def as_text(values: Sequence[Any]) -> Sequence[str]:
