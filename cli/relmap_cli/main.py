@@ -1,5 +1,7 @@
 """The `relmap` command."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -44,6 +46,8 @@ def make_cli() -> typer.Typer:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # idle threads would spin on other workers' cores
+    gc.set_threshold(50_000)  # imports and records make many objects, and little garbage
+    atexit.register(gc.freeze)  # nor need they be swept on the way out
     for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job inherits SIGINT as ignored
         signal.signal(stop, signal.default_int_handler)
     try:

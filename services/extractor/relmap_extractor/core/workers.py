@@ -1,5 +1,6 @@
 """Extraction in several processes, with the same result as in one."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -86,6 +87,7 @@ def _start(options: ExtractionOptions, settings: Settings, lifeline: Connection)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
+    atexit.register(gc.freeze)  # the parent waits for this process to end
     slim_down(options, settings)
     _extractor = Extractor(options, settings)
 
