@@ -20,8 +20,9 @@ from relmap_cli.embedded import serving
 
 
 def run(data: Path) -> Iterator[Figure]:
-    articles = [line for path in news(data) for line in gzip.decompress(path.read_bytes()).splitlines()]
-    return measure(articles)
+    for paths in (news(data, "bbc"), news(data)):
+        lines = [line for path in paths for line in gzip.decompress(path.read_bytes()).splitlines()]
+        yield from measure(lines)
 
 
 def measure(articles: list[bytes]) -> Iterator[Figure]:
