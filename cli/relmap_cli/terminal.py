@@ -15,7 +15,9 @@ from relmap.progress import Progress
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from relmap.schemas.clusterings import Cluster
     from relmap.schemas.documents import Failure
+    from relmap.schemas.maps import RelationType
 
 REPEATS_SHOWN = 10
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -50,6 +52,14 @@ def console(stderr: bool = False) -> "Console":
 
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else 130
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def show_types(title: str, types: "Iterable[Cluster | RelationType]", stderr: bool = False) -> None:
+    rows = (
+        (each.size, each.type_pair, each.name, ", ".join(wording.text for wording in each.wordings[:4]))
+        for each in types
+    )
+    show_table(title, ["Relations", "Between", "Type", "Worded as"], rows, stderr)
 
 
 def show_table(

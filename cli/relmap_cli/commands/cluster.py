@@ -3,15 +3,12 @@
 import gc
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from relmap.errors import InputError
-from relmap_cli.terminal import note, output, progress_bar, show_table
-
-if TYPE_CHECKING:
-    from relmap.schemas.clusterings import Cluster
+from relmap_cli.terminal import note, output, progress_bar, show_types
 
 TYPES_SHOWN = 15
 
@@ -61,7 +58,8 @@ def cluster(
     if rejected := len(relations) - len(partition.assignments):
         note(f"Rejected candidates left out: {rejected:,}. --include-rejected clusters them too.")
     if partition.clusters:
-        _show(partition.clusters, len(partition.assignments))
+        title = f"{len(partition.assignments):,} relations in {len(partition.clusters):,} types"
+        show_types(title, partition.clusters[:TYPES_SHOWN], stderr=True)
     _abandon(relations, partition)
 
 
@@ -70,12 +68,3 @@ def _abandon(*objects: object) -> None:
     cycle = list(objects)
     cycle.append(cycle)
     gc.freeze()
-
-
-def _show(clusters: "list[Cluster]", relations: int) -> None:
-    rows = (
-        (each.size, each.type_pair, each.name, ", ".join(wording.text for wording in each.wordings[1:4]))
-        for each in clusters[:TYPES_SHOWN]
-    )
-    title = f"{relations:,} relations in {len(clusters):,} types"
-    show_table(title, ["Relations", "Between", "Type", "Also worded"], rows, stderr=True)

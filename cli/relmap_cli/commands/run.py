@@ -14,7 +14,7 @@ from relmap.errors import InputError, NotFoundError, RelmapError
 from relmap_cli import extraction_options as shared
 from relmap_cli.commands.download import Model, fetch
 from relmap_cli.commands.query import corpus_name, show_facts
-from relmap_cli.terminal import failure_notes, note, progress_bar, show_table
+from relmap_cli.terminal import failure_notes, note, progress_bar, show_types
 
 if TYPE_CHECKING:
     from relmap.client import Client
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from relmap.schemas.documents import Document
     from relmap.schemas.extraction import ExtractionOptions
     from relmap.schemas.jobs import Job
-    from relmap.schemas.maps import Types
 
 NEWS_SHOWN = 10
 
@@ -157,23 +156,15 @@ def _map(client: "Client", corpus: str, asked: "ClusteringOptions", top: int) ->
     if not types.items:
         note(f"No relation was found in {corpus}. One needs two names in a sentence of English.")
         return
-    _show_types(f"{corpus}: {made.relations:,} relations in {types.total:,} types", types)
+    show_types(f"{corpus}: {made.relations:,} relations in {types.total:,} types", types.items)
     if previous and previous.id != made.id:
         news = clusterer.news(made.id, NEWS_SHOWN)
         if news.types.items:
-            _show_types(f"New types: {news.types.total:,}", news.types)
+            show_types(f"New types: {news.types.total:,}", news.types.items)
         if news.facts.items:
             show_facts(f"New facts: {news.facts.total:,}", news.facts.items)
         else:
             note("No fact is new since the previous map.")
-
-
-def _show_types(title: str, types: "Types") -> None:
-    rows = (
-        (each.size, each.type_pair, each.name, ", ".join(wording.text for wording in each.wordings[:4]))
-        for each in types.items
-    )
-    show_table(title, ["Relations", "Between", "Type", "Worded as"], rows)
 
 
 def _follow(peer: "Peer", job: "Job") -> "Job":
