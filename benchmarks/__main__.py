@@ -2,6 +2,8 @@
 
 import argparse
 import pkgutil
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -18,8 +20,11 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="which benchmarks; by default, all")
     arguments = parser.parse_args()
     modules = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
-    for name in arguments.names or [name for name in modules if not name.startswith("_")]:
-        if run := getattr(import_module(f"benchmarks.{name}"), "run", None):
+    names = arguments.names or [name for name in modules if not name.startswith("_")]
+    for name in names:
+        if len(names) > 1:  # Linux counts a process's peak memory into that of every command it starts later
+            subprocess.run([sys.executable, "-m", "benchmarks", arguments.data, name], check=True)
+        elif run := getattr(import_module(f"benchmarks.{name}"), "run", None):
             print(f"\n## {name}\n\n| Measure | relmap | Baseline | Note |\n|---|--:|--:|---|")
             for figure in run(arguments.data):
                 cells = (figure.measure, figure.value, figure.baseline, figure.note)
